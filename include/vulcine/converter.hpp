@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+
+#include "vulcine/device.hpp"
+#include "vulcine/frame.hpp"
+#include "vulcine/video_info.hpp"
+
+namespace vulcine {
+
+/// Changes the pixel format of frames on the GPU: depth, colour model, subsampling and alpha.
+/// The arithmetic is in integers, so every device gives the same bytes. Thread-safe.
+class Converter {
+public:
+    /// The tags of `source` choose matrix, range and chroma siting, and whether fields are filtered apart.
+    Converter(const Device& device, const VideoInfo& source, const PixelFormat& target);
+
+    /// Waits for the result, which keeps the frame's times and damage.
+    Frame convert(const Frame& frame) const;
+
+    /// The source's description with the new format and the colour tags that now hold.
+    const VideoInfo& info() const;
+
+private:
+    class Impl;
+    std::shared_ptr<const Impl> impl_;
+};
+
+}  // namespace vulcine

@@ -1,0 +1,11 @@
+#pragma once
+
+// The whole public API. Start with decoder.hpp.
+
+#include "vulcine/codecs.hpp"
+#include "vulcine/converter.hpp"
+#include "vulcine/decoder.hpp"
+#include "vulcine/device.hpp"
+#include "vulcine/encoder.hpp"
+#include "vulcine/error.hpp"
+#include "vulcine/frame.hpp"
