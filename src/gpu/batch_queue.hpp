@@ -45,12 +45,14 @@ public:
         flushed_ = true;
     }
 
-    /// Whether the caller should wait for a result before it pushes again.
-    bool mustDrain() const {
-        if (flushed_) return true;
+    /// Whether a result must be taken before the next push, to stay within the memory given.
+    bool full() const {
         return !sizes_.empty() &&
                (sizes_.size() >= plan_.items * batches() || heldBytes_ + sizes_.back() > memory_);
     }
+
+    /// Whether nothing was pushed since the last flush.
+    bool flushed() const { return flushed_; }
 
     /// The next result, if it is ready or `wait` is set and its batch has started.
     /// Rethrows what a batch threw, and drops that batch.
@@ -79,8 +81,9 @@ private:
     void launch() {
         if (filling_.empty()) return;
         const size_t size = filling_.size();
-        running_.push_back(
-            {size, threads_.submit([this, items = std::exchange(filling_, {})]() mutable { return work_(items); })});
+        running_.push_back({size, threads_.submit([this, items = std::exchange(filling_, {})]() mutable {
+                                return work_(items);
+                            })});
         fillingBytes_ = 0;
     }
 

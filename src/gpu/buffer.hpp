@@ -19,7 +19,7 @@ enum class Memory {
 /// A range of Vulkan memory with shared ownership. A new one holds whatever its last user left.
 class Buffer {
 public:
-    /// A new buffer starts on a multiple of this.
+    /// A new buffer starts on a multiple of this within its slab, and on an address that suits any load.
     static constexpr uint64_t alignment = 256;
     /// A new buffer is followed by this many bytes that shaders may read, so that they can fetch ahead.
     static constexpr uint64_t slack = 64;

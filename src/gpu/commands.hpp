@@ -57,7 +57,7 @@ public:
 private:
     void dispatch(const Kernel& kernel, std::span<const std::byte> arguments, Grid grid);
     Buffer upload(std::span<const std::byte> bytes);
-    Recording& recording();
+    Recording& recording(const char* stage);
 
     Context& context_;
     Engine engine_;

@@ -22,10 +22,12 @@ public:
     const DeviceInfo& info() const;
 
     /// About how many subgroups the device can issue instructions for at the same moment.
-    uint32_t concurrentSubgroups() const;
+    uint32_t concurrentSubgroups() const { return concurrentSubgroups_; }
 
     /// Cheap once the pool is warm. Throws DeviceError when the budget or the device has no room.
     Buffer allocate(uint64_t size, Memory memory = Memory::Device);
+
+    std::vector<StageTiming> timings() const;
 
     MemoryPool& pool(Memory memory) const { return memory == Memory::Device ? *device_ : *pinned_; }
     Pipelines& pipelines() const { return *pipelines_; }
@@ -33,6 +35,7 @@ public:
 
 private:
     std::shared_ptr<const Gpu> gpu_;
+    uint32_t concurrentSubgroups_;
     std::shared_ptr<MemoryPool> device_;
     std::shared_ptr<MemoryPool> pinned_;
     std::unique_ptr<Pipelines> pipelines_;

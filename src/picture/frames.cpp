@@ -35,7 +35,8 @@ std::string Damage::text() const {
 }
 
 void checkPictureSize(uint64_t width, uint64_t height) {
-    if (width == 0 || height == 0) throw DataError(fmt::format("the picture is empty ({}x{})", width, height));
+    if (width == 0 || height == 0)
+        throw DataError(fmt::format("the picture is empty ({}x{})", width, height));
     if (width > maxPictureSide || height > maxPictureSide || width * height > maxPicturePixels) {
         throw DataError(fmt::format("the picture is too large: {}x{} is over {} a side or 2^29 pixels", width,
                                     height, maxPictureSide));

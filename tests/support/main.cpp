@@ -6,7 +6,9 @@
 namespace {
 
 class ValidationListener : public testing::EmptyTestEventListener {
-    void OnTestStart(const testing::TestInfo& /*test*/) override { before_ = vulcine::gpu::validationMessages(); }
+    void OnTestStart(const testing::TestInfo& /*test*/) override {
+        before_ = vulcine::gpu::validationMessages();
+    }
     void OnTestEnd(const testing::TestInfo& /*test*/) override {
         EXPECT_EQ(vulcine::gpu::validationMessages(), before_) << "the validation layers complained";
     }

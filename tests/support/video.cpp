@@ -79,7 +79,8 @@ Data makePicture(uint32_t width, uint32_t height, const PixelFormat& format, Con
     for (uint32_t plane = 0; plane < format.planeCount(); plane += interleaved) {
         for (uint32_t y = 0; y < format.planeHeight(plane, height); ++y) {
             for (uint32_t i = 0; i < format.planeWidth(plane, width) * interleaved; ++i) {
-                append(data, makeSample(i / interleaved, y, plane + i % interleaved, depth, content, seed, random),
+                append(data,
+                       makeSample(i / interleaved, y, plane + i % interleaved, depth, content, seed, random),
                        format);
             }
         }

@@ -1,0 +1,39 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "codecs/codec.hpp"
+#include "vulcine/error.hpp"
+
+namespace vulcine {
+namespace {
+
+const std::vector<const Codec*>& registry() {
+    static const std::vector<const Codec*> codecs{};
+    return codecs;
+}
+
+const Codec* lookUp(std::string_view name) {
+    const auto found =
+        std::ranges::find(registry(), name, [](const Codec* codec) { return codec->info.name; });
+    return found != registry().end() ? *found : nullptr;
+}
+
+}  // namespace
+
+std::vector<CodecInfo> listCodecs() {
+    std::vector<CodecInfo> codecs;
+    for (const Codec* codec : registry()) codecs.push_back(codec->info);
+    return codecs;
+}
+
+bool hasCodec(std::string_view name) {
+    return lookUp(name) != nullptr;
+}
+
+const Codec& findCodec(std::string_view name) {
+    if (const Codec* codec = lookUp(name)) return *codec;
+    throw UsageError(fmt::format("there is no GPU codec named '{}'", name));
+}
+
+}  // namespace vulcine
