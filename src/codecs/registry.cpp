@@ -3,13 +3,14 @@
 #include <fmt/format.h>
 
 #include "codecs/codec.hpp"
+#include "codecs/raw/codec.hpp"
 #include "vulcine/error.hpp"
 
 namespace vulcine {
 namespace {
 
 const std::vector<const Codec*>& registry() {
-    static const std::vector<const Codec*> codecs{};
+    static const std::vector<const Codec*> codecs{&raw::codec()};
     return codecs;
 }
 
