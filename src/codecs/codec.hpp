@@ -31,6 +31,9 @@ public:
     /// Its `bytesPerItem` is the working memory for a frame, beside the packet and the frame itself.
     virtual gpu::BatchPlan plan() const = 0;
 
+    /// Further working memory, where it depends on the packet. Must be quick, and never throws.
+    virtual uint64_t workingBytes(std::span<const uint8_t> /*packet*/) const { return 0; }
+
     /// Reads the headers of a packet that is not empty. Runs on many threads at once, in any order.
     /// Throws DataError when nothing can be decoded.
     virtual std::any parse(std::span<const uint8_t> packet) const = 0;

@@ -41,8 +41,8 @@ public:
         });
         job.uploads = gpu::startUpload(device_.context(), transfers_, packet.data, job.packet);
         if (!job.uploads.empty()) throttle(job.uploads.back(), packet.data.size());
-        queue_->push(std::move(job),
-                     packet.data.size() + frameBytes(stream_.width, stream_.height, stream_.format));
+        queue_->push(std::move(job), packet.data.size() + decoder_->workingBytes(packet.data) +
+                                         frameBytes(stream_.width, stream_.height, stream_.format));
         ++sent_;
     }
 

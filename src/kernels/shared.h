@@ -10,6 +10,7 @@
 
 #define VULCINE_BEGIN_SHARED(name) namespace name {
 #define VULCINE_END_SHARED }
+#define VULCINE_INLINE inline
 
 namespace vulcine {
 using uint = uint32_t;
@@ -20,6 +21,7 @@ using Address = uint64_t;
 
 #define VULCINE_BEGIN_SHARED(name)
 #define VULCINE_END_SHARED
+#define VULCINE_INLINE
 #define Address uint64_t
 
 #endif

@@ -1,0 +1,258 @@
+// Decodes batches of FFV1 frames.
+//
+// A slice is serial, and so is a *chain*: a key frame and the frames after it, which inherit its contexts.
+// Chains run side by side, the first frame of each in one wave, then the second of each, and so on.
+
+#include <algorithm>
+
+#include "codecs/ffv1/codec.hpp"
+#include "codecs/ffv1/decode_golomb.comp.hpp"
+#include "codecs/ffv1/decode_range.comp.hpp"
+#include "codecs/ffv1/frame_header.hpp"
+#include "codecs/ffv1/prepare.comp.hpp"
+#include "codecs/ffv1/steps.hpp"
+#include "codecs/ffv1/store.comp.hpp"
+#include "picture/frames.hpp"
+#include "vulcine/error.hpp"
+
+namespace vulcine::ffv1 {
+namespace {
+
+struct Chain {
+    std::shared_ptr<const Parameters> parameters;
+    uint64_t nextIndex = 0;
+    uint32_t contexts = 0;
+    gpu::Buffer states;
+    /// By cell, the slice of the key frame. Its width is 0 where the contexts are lost.
+    std::vector<Slice> slices;
+};
+
+struct Link {
+    DecodeTask* task;
+    std::shared_ptr<Chain> chain;
+};
+
+using Wave = std::vector<Link>;
+
+const FrameHeader& headerOf(const DecodeTask& task) {
+    return std::any_cast<const FrameHeader&>(task.header);
+}
+
+template <class Visit>
+void forEachSet(const Parameters& parameters, const Slice& slice, Visit visit) {
+    for (uint32_t plane = 0; plane < parameters.contextPlanes(); ++plane) {
+        visit(parameters.sets[slice.sets >> 8 * plane & 255]);
+    }
+}
+
+/// Whether the coder stopped where the slice does. RFC 9043, 3.8.1.1.1: the range decoder reads one byte
+/// ahead, or none until it takes the sentinel. 4.5: versions 0 and 1 may have bytes to spare.
+bool endsRightly(const Slice& slice, const Parameters& parameters) {
+    const bool golomb = parameters.coder == Coder::Golomb;
+    const uint32_t read = slice.coder.position + (slice.coder.bitCount > 0 ? 1 : 0);
+    if (parameters.version < 3) return read <= slice.size + (golomb ? 0 : 2);
+    return read == slice.size || (!golomb && read == slice.size + 1);
+}
+
+class Ffv1Decoder : public CodecDecoder {
+public:
+    Ffv1Decoder(gpu::Context& context, const VideoInfo& stream)
+        : context_(context), stream_(stream), configuration_(configurationOf(stream)) {
+        if (!configuration_) return;
+        checkSamePicture(stream, stream.width, stream.height, configuration_->format);
+        tables_.emplace(context, *configuration_);
+    }
+
+    gpu::BatchPlan plan() const override {
+        const Parameters parameters = configuration_ ? *configuration_ : Parameters{.format = stream_.format};
+        gpu::BatchPlan plan = planBatches(context_, parameters, stream_.width, stream_.height);
+        if (!parameters.intra) plan.threads = 1;
+        return plan;
+    }
+
+    // A record often holds a large set that no slice uses, and its contexts would outweigh the frame.
+    uint64_t workingBytes(std::span<const uint8_t> packet) const override {
+        if (!configuration_) return 1 << 20;
+        const bool large = startsWithLargeSet(packet, *configuration_);
+        uint64_t contexts = 0;
+        for (const QuantizationSet& set : configuration_->sets) {
+            if (large || !set.isLarge()) contexts = std::max(contexts, set.contextCount());
+        }
+        return configuration_->stateBytes(contexts) * configuration_->cells();
+    }
+
+    std::any parse(std::span<const uint8_t> packet) const override {
+        FrameHeader header = readFrameHeader(packet, configuration_, stream_.width, stream_.height);
+        if (header.parameters)
+            checkSamePicture(stream_, stream_.width, stream_.height, header.parameters->format);
+        return header;
+    }
+
+    void decode(std::span<DecodeTask> tasks) override {
+        const bool intra = configuration_ && configuration_->intra;
+        std::shared_ptr<Chain> chain = intra ? nullptr : std::move(lastChain_);
+        gpu::Commands commands(context_);
+        std::vector<Wave> waves;
+        size_t depth = 0;
+        for (DecodeTask& task : tasks) {
+            const FrameHeader& header = headerOf(task);
+            task.frame.damage = header.damage;
+            if (header.key) {
+                // Versions 0 and 1 may change their parameters at any key frame.
+                if (!configuration_ && chain && *chain->parameters != *header.parameters)
+                    decodeWaves(commands, waves);
+                chain = startChain(header);
+                depth = 0;
+            } else if (!chain || chain->nextIndex != task.index) {
+                task.frame.damage.push_back(
+                    {.cause = "it depends on an earlier frame that is damaged or missing"});
+                fillBlack(commands, task.frame, stream_.color.range);
+                continue;
+            }
+            chain->nextIndex = task.index + 1;
+            waves.resize(std::max(waves.size(), depth + 1));
+            waves[depth++].push_back({&task, chain});
+        }
+        decodeWaves(commands, waves);
+        if (!intra) lastChain_ = std::move(chain);
+    }
+
+private:
+    std::shared_ptr<Chain> startChain(const FrameHeader& key) const {
+        const Parameters& parameters = *key.parameters;
+        auto chain = std::make_shared<Chain>(Chain{.parameters = key.parameters});
+        chain->slices.resize(parameters.cells());
+        for (const Slice& slice : key.slices) {
+            chain->slices[slice.cell] = slice;
+            forEachSet(parameters, slice, [&](const QuantizationSet& set) {
+                chain->contexts = std::max<uint32_t>(chain->contexts, set.contextCount());
+            });
+        }
+        chain->states = context_.allocate(parameters.stateBytes(chain->contexts) * parameters.cells());
+        return chain;
+    }
+
+    void decodeWaves(gpu::Commands& commands, std::vector<Wave>& waves) const {
+        if (!waves.empty()) {
+            const Parameters& parameters = *waves[0][0].chain->parameters;
+            const DeviceTables tables = tables_ ? *tables_ : DeviceTables(context_, parameters);
+            for (const Wave& wave : waves) decodeWave(commands, wave, parameters, tables);
+        }
+        commands.run();
+        waves.clear();
+    }
+
+    void decodeWave(gpu::Commands& blanking, const Wave& wave, const Parameters& parameters,
+                    const DeviceTables& tables) const {
+        std::vector<Slice> slices;
+        std::vector<Picture> pictures;
+        for (const auto& [task, chain] : wave) {
+            const bool whole = addSlices(*task, *chain, pictures.size(), slices);
+            if (!whole) fillBlack(blanking, task->frame, stream_.color.range);
+            pictures.push_back(pictureOf(task->frame));
+        }
+        blanking.run();
+        if (slices.empty()) return;
+
+        const gpu::Buffer results = decodeSlices(slices, pictures, parameters, tables);
+        for (const Slice& slice : results.as<Slice>()) {
+            const bool crcHolds = (slice.flags & crcMismatch) == 0;
+            if (crcHolds && endsRightly(slice, parameters)) continue;
+            const Link& link = wave[slice.picture];
+            link.task->frame.damage.push_back(
+                {slice.cell, crcHolds ? "its samples do not end where its data does" : "CRC mismatch"});
+            link.chain->slices[slice.cell].width = 0;
+        }
+        for (const Link& link : wave) std::ranges::stable_sort(link.task->frame.damage, {}, &Damage::slice);
+    }
+
+    /// Adds the slices of a frame that can be decoded. False if they leave part of it unwritten.
+    bool addSlices(DecodeTask& task, Chain& chain, uint32_t picture, std::vector<Slice>& slices) const {
+        const FrameHeader& header = headerOf(task);
+        const Parameters& parameters = *chain.parameters;
+        bool covered = true;
+        for (Slice slice : header.slices) {
+            // 5: a slice keeps its place from one frame to the next.
+            const Slice& key = chain.slices[slice.cell];
+            if (key.width != slice.width || key.height != slice.height || key.sets != slice.sets) {
+                task.frame.damage.push_back(
+                    {slice.cell, "it depends on a damaged slice of an earlier frame"});
+                continue;
+            }
+            slice.bytes += task.packet.address();
+            slice.states = chain.states.address() + slice.cell * parameters.stateBytes(chain.contexts);
+            slice.contexts = chain.contexts;
+            slice.picture = picture;
+            slice.flags = header.key ? startsAfresh : 0;
+            // 3.8.1.1.1: the range decoder has read one byte past the header.
+            if (parameters.coder == Coder::Golomb) --slice.coder.position;
+            slices.push_back(slice);
+            covered = covered && reachesEdges(slice);
+        }
+        for (const Damage& damage : task.frame.damage) {
+            if (damage.slice && !parameters.intra) chain.slices[*damage.slice].width = 0;
+        }
+        return covered && task.frame.damage.empty();
+    }
+
+    bool reachesEdges(const Slice& slice) const {
+        const PixelFormat& format = stream_.format;
+        return (slice.x + slice.width < stream_.width ||
+                coversChroma(stream_.width, slice.x, format.chromaShiftX)) &&
+               (slice.y + slice.height < stream_.height ||
+                coversChroma(stream_.height, slice.y, format.chromaShiftY));
+    }
+
+    /// Returns the table of slices as the shaders left it.
+    gpu::Buffer decodeSlices(const std::vector<Slice>& slices, const std::vector<Picture>& pictures,
+                             const Parameters& parameters, const DeviceTables& tables) const {
+        const bool golomb = parameters.coder == Coder::Golomb;
+        bool large = false;
+        for (const Slice& slice : slices) {
+            forEachSet(parameters, slice,
+                       [&](const QuantizationSet& set) { large = large || set.isLarge(); });
+        }
+        gpu::Commands commands(context_);
+        const gpu::Buffer table = commands.upload(slices);
+        const Steps steps(context_, parameters, tables, slices, table.address(),
+                          commands.upload(pictures).address(), 2);
+
+        const PrepareArguments prepare{
+            .slices = table.address(),
+            .initialStates = tables.initialStates ? tables.initialStates.address() : 0,
+            .crcTables = parameters.sliceCrcs ? tables.crc.address() : 0,
+            .sliceCount = static_cast<uint32_t>(slices.size()),
+            .contextPlanes = parameters.contextPlanes(),
+            .initialContexts = parameters.mostContexts(),
+            .golomb = golomb ? 1U : 0U};
+        commands.dispatch(shaders::ffv1_prepare, prepare, gpu::Grid::linear(slices.size()));
+
+        const gpu::Kernel coder(golomb ? shaders::ffv1_decode_golomb : shaders::ffv1_decode_range,
+                                {steps.coderGroupSize(), static_cast<uint32_t>(parameters.sets.size()),
+                                 large ? contextInputs : 3});
+        const gpu::Kernel store(shaders::ffv1_store, frameConstants(parameters.format));
+        gpu::Buffer results;
+        steps.run(commands, [&](const Step& step) {
+            commands.barrier();
+            commands.dispatch(coder, step, steps.coderGrid());
+            commands.barrier();
+            commands.dispatch(store, step, steps.tileGrid());
+            if ((step.flags & lastStep) != 0) results = commands.download(table);
+        });
+        return results;
+    }
+
+    gpu::Context& context_;
+    VideoInfo stream_;
+    std::shared_ptr<const Parameters> configuration_;
+    std::optional<DeviceTables> tables_;
+    std::shared_ptr<Chain> lastChain_;  ///< Only for streams whose batches run in order.
+};
+
+}  // namespace
+
+std::unique_ptr<CodecDecoder> makeDecoder(gpu::Context& context, const VideoInfo& stream) {
+    return std::make_unique<Ffv1Decoder>(context, stream);
+}
+
+}  // namespace vulcine::ffv1

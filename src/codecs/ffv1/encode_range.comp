@@ -1,0 +1,56 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+
+// Range-codes one step of symbols, an invocation to each slice.
+
+#include "kernels/prelude.glsl"
+
+layout(local_size_x_id = 0) in;
+
+#include "codecs/ffv1/slices.glsl"
+
+#include "codecs/ffv1/slice_writer.glsl"
+#include "codecs/ffv1/symbols.glsl"
+
+#include "codecs/ffv1/range_encoder.glsl"
+
+// Symbols are fetched two ahead and their states one ahead, so that coding hides the wait for both.
+void encodeSymbols(Lines symbols, uint count, Quads contexts) {
+    int symbol = symbols.at[0];
+    int next = symbols.at[lineIndex(min(1, count - 1))];
+    setStates(contexts.at[2 * symbolContext(symbol)], contexts.at[2 * symbolContext(symbol) + 1]);
+    for (uint index = 0; index < count; ++index) {
+        const int afterNext = symbols.at[lineIndex(min(index + 2, count - 1))];
+        const uvec4 nextFirst = contexts.at[2 * symbolContext(next)];
+        const uvec4 nextSecond = contexts.at[2 * symbolContext(next) + 1];
+
+        codeSymbol(symbolDifference(symbol), true);
+        storeStates(contexts, symbolContext(symbol), symbolDifference(symbol));
+
+        if (symbolContext(next) != symbolContext(symbol)) setStates(nextFirst, nextSecond);
+        symbol = next;
+        next = afterNext;
+    }
+}
+
+void main() {
+    loadTransitions();
+    barrier();
+
+    uint index;
+    if (!coderSlice(index)) return;
+    const Slice slice = Slices(args.slices).at[index];
+    resumeWriter(slice);
+    range = slice.coder.range;
+
+    const Area area = stepArea(slice);
+    const uint count = (endRow(area) - args.firstRow) * args.planeCount * area.width;
+    if (count > 0) encodeSymbols(linesOf(index), count, Quads(slice.states));
+
+    if ((args.flags & lastStep) != 0) {
+        finishRange();
+        finishSlice(index);
+    } else {
+        suspendWriter(index, range, 0);
+    }
+}

@@ -1,0 +1,27 @@
+// The output of the slice that this invocation encodes. Needs slices.glsl.
+
+#include "kernels/bit_writer.glsl"
+
+BitWriter writer;
+
+void resumeWriter(Slice slice) {
+    writer = openWriter(slice.bytes, slice.size);
+    writer.written = slice.coder.position;
+    writer.held = slice.coder.held;
+    writer.count = slice.coder.bitCount;
+    writer.bits = slice.coder.low;
+}
+
+void suspendWriter(uint index, uint range, uint runIndex) {
+    Slices(args.slices).at[index].coder =
+        CoderState(writer.bits, range, runIndex, writer.written, writer.count, writer.held, 0);
+}
+
+// RFC 9043, 4.9: pads the slice to a byte and adds its footer, all but the CRC.
+void finishSlice(uint index) {
+    padToByte(writer);
+    const uint size = writtenSize(writer);
+    writeBits(writer, 32, size << 8);
+    closeWriter(writer);
+    Slices(args.slices).at[index].coder.size = size;
+}

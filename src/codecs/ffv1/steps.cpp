@@ -1,0 +1,162 @@
+#include "codecs/ffv1/steps.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "gpu/transfer.hpp"
+#include "kernels/crc.hpp"
+#include "util/math.hpp"
+#include "util/tune.hpp"
+
+namespace vulcine::ffv1 {
+namespace {
+
+/// A step is about this many samples of each slice, or a row if that is more.
+const uint32_t stepSamples = tune("STEP", 4096);
+
+/// A submission ends after this many samples of each slice, which take a GPU about a tenth of a second.
+constexpr uint32_t submissionSamples = 65536;
+
+uint32_t planesPerStep(const PixelFormat& format) {
+    return format.model == ColorModel::Rgb ? format.planeCount() : 1;
+}
+
+uint32_t rowsPerStep(const PixelFormat& format, uint32_t width, uint32_t height) {
+    const uint32_t most = std::max(stepSamples / (width * planesPerStep(format)), 1U);
+    return divideUp(height, divideUp(height, most));
+}
+
+bool isCpu(const gpu::Context& context) {
+    return context.info().kind == DeviceInfo::Kind::Cpu;
+}
+
+/// A lane that shares its subgroup waits for the slowest symbol among them, so few slices are spread
+/// over as many subgroups as the device can keep busy.
+uint32_t lanesPerSubgroup(const gpu::Context& context, uint32_t slices) {
+    const uint32_t subgroups = context.concurrentSubgroups() * (isCpu(context) ? 1 : tune("WARPS", 2));
+    return std::min(std::bit_ceil(divideUp(slices, subgroups)), context.info().subgroupSize);
+}
+
+template <class T>
+gpu::Buffer toDevice(gpu::Context& context, std::span<const T> values) {
+    const Bytes bytes(values.size_bytes());
+    std::memcpy(bytes.data(), values.data(), bytes.size());
+    gpu::Buffer buffer = context.allocate(bytes.size());
+    gpu::upload(context, bytes, buffer);
+    return buffer;
+}
+
+}  // namespace
+
+DeviceTables::DeviceTables(gpu::Context& context, const Parameters& parameters)
+    : crc(toDevice(context, std::span(&crcTables(), 1))) {
+    std::vector<std::array<uint8_t, 2>> successors;
+    for (uint32_t state = 0; state < 256; ++state) {
+        successors.push_back(
+            {parameters.transitions.next(state, false), parameters.transitions.next(state, true)});
+    }
+    transitions = toDevice<std::array<uint8_t, 2>>(context, successors);
+
+    std::vector<std::array<int16_t, 256>> tables;
+    for (uint32_t input = 0; input < contextInputs; ++input) {
+        for (const QuantizationSet& set : parameters.sets) tables.push_back(set.table(input));
+    }
+    quantization = toDevice<std::array<int16_t, 256>>(context, tables);
+
+    const auto hasStates = [](const QuantizationSet& set) { return !set.initialStates.empty(); };
+    if (parameters.coder == Coder::Golomb || std::ranges::none_of(parameters.sets, hasStates)) return;
+    std::vector<States> states(parameters.sets.size() * parameters.mostContexts());
+    for (size_t set = 0; set < parameters.sets.size(); ++set) {
+        std::ranges::copy(parameters.sets[set].initialStates, &states[set * parameters.mostContexts()]);
+    }
+    initialStates = toDevice<States>(context, states);
+}
+
+gpu::BatchPlan planBatches(const gpu::Context& context, const Parameters& parameters, uint32_t width,
+                           uint32_t height) {
+    constexpr uint64_t fewestPixels = 2 << 20;
+    constexpr uint64_t mostFrames = 2048;
+    const uint64_t lanes =
+        uint64_t{context.concurrentSubgroups()} * context.info().subgroupSize * tune("FILL", 8) / 4;
+    const uint64_t frames =
+        std::max(lanes / parameters.cells(), divideUp(fewestPixels, uint64_t{width} * height));
+
+    const uint32_t sliceWidth = divideUp(width, parameters.columns);
+    const uint32_t rows = rowsPerStep(parameters.format, sliceWidth, divideUp(height, parameters.rows)) + 2;
+    const uint64_t lineBytes =
+        uint64_t{sliceWidth} * planesPerStep(parameters.format) * rows * sizeof(int32_t);
+    return {.items = std::min(frames, mostFrames),
+            .bytesPerItem = (lineBytes + sizeof(Slice)) * parameters.cells(),
+            .threads = tune("BATCHES", 2)};
+}
+
+Steps::Steps(gpu::Context& context, const Parameters& parameters, const DeviceTables& tables,
+             std::span<const Slice> slices, Address table, Address pictures, uint32_t history)
+    : format_(parameters.format),
+      groupSize_(isCpu(context) ? context.info().subgroupSize
+                                : std::max(context.info().subgroupSize, tune("GROUP", 128))) {
+    uint32_t widest = 0;
+    for (const Slice& slice : slices) {
+        widest = std::max(widest, slice.width);
+        tallest_ = std::max(tallest_, slice.height);
+    }
+    const uint32_t lanes = lanesPerSubgroup(context, slices.size());
+    const uint32_t rows = rowsPerStep(format_, widest, tallest_);
+    const uint32_t sliceWords = (rows + history) * planesPerStep(format_) * widest;
+    lines_ = context.allocate(roundUp(slices.size(), lanes) * sliceWords * sizeof(int32_t));
+
+    const bool isSigned = !parameters.isRgb() && format_.depth == 16 && parameters.coder != Coder::Golomb;
+    const bool swapped = parameters.isRgb() && format_.depth > 8 && format_.depth < 16 && !format_.alpha;
+    common_ = {.slices = table,
+               .pictures = pictures,
+               .lines = lines_.address(),
+               .transitions = tables.transitions.address(),
+               .quantization = tables.quantization.address(),
+               .sliceCount = static_cast<uint32_t>(slices.size()),
+               .lanesLog2 = static_cast<uint32_t>(std::countr_zero(lanes)),
+               .spreadLog2 = static_cast<uint32_t>(std::countr_zero(context.info().subgroupSize / lanes)),
+               .sliceWords = sliceWords,
+               .pitch = widest,
+               .ringRows = rows + history,
+               .rowCount = rows,
+               .planeCount = planesPerStep(format_),
+               .bits = parameters.codedBits(),
+               .flags = (isSigned ? signedSamples : 0) | (swapped ? swappedGreenBlue : 0)};
+}
+
+void Steps::run(gpu::Commands& commands, const std::function<void(const Step&)>& record) const {
+    Step step = common_;
+    uint32_t unsubmitted = 0;
+    for (; step.firstPlane < format_.planeCount(); step.firstPlane += step.planeCount) {
+        step.shiftX = format_.shiftX(step.firstPlane);
+        step.shiftY = format_.shiftY(step.firstPlane);
+        const uint32_t height = format_.planeHeight(step.firstPlane, tallest_);
+        const bool lastPlanes = step.firstPlane + step.planeCount == format_.planeCount();
+        for (step.firstRow = 0; step.firstRow < height; step.firstRow += step.rowCount) {
+            if (lastPlanes && step.firstRow + step.rowCount >= height) step.flags |= lastStep;
+            record(step);
+            unsubmitted += step.sliceWords;
+            if (unsubmitted >= submissionSamples) {
+                commands.run();
+                unsubmitted = 0;
+            }
+        }
+    }
+    commands.run();
+}
+
+gpu::Grid Steps::coderGrid() const {
+    return gpu::Grid::linear(divideUp(uint64_t{common_.sliceCount} << common_.spreadLog2, groupSize_));
+}
+
+gpu::Grid Steps::tileGrid() const {
+    return gpu::Grid::linear(uint64_t{divideUp(common_.sliceCount, tileSlices)} *
+                             divideUp(common_.pitch, tileColumns));
+}
+
+std::vector<uint32_t> frameConstants(const PixelFormat& format) {
+    return {format.bytesPerSample(), planesPerStep(format)};
+}
+
+}  // namespace vulcine::ffv1

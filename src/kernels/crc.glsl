@@ -1,0 +1,31 @@
+// A workgroup of crcLanes invocations computes one CRC. Needs unaligned.glsl.
+// A CRC is linear, so each invocation divides every crcLanes-th word and the remainders are added up.
+
+layout(buffer_reference, scalar, buffer_reference_align = 4) readonly buffer CrcTablesView {
+    CrcTables tables;
+};
+
+shared uint crcSum;
+
+// Every invocation must call it, once, and gets the result.
+uint crcTogether(Address tablesAddress, Address data, uint size) {
+    CrcTablesView view = CrcTablesView(tablesAddress);
+    const uint lane = gl_LocalInvocationIndex;
+    if (lane == 0) crcSum = 0;
+    barrier();
+
+    // Leading zeros change nothing, so the data is padded at its front to whole rounds.
+    const uint roundBytes = 4 * crcLanes;
+    int offset = int(4 * lane) - int(-size % roundBytes);
+    uint remainder = 0;
+    if (offset > -4 && size > 0)
+        remainder = swapBytes(loadUnaligned(data, max(offset, 0))) >> 8 * max(-offset, 0);
+    for (offset += int(roundBytes); offset < int(size); offset += int(roundBytes)) {
+        remainder = view.tables.skip[0][remainder & 255] ^ view.tables.skip[1][remainder >> 8 & 255] ^
+                    view.tables.skip[2][remainder >> 16 & 255] ^ view.tables.skip[3][remainder >> 24] ^
+                    swapBytes(loadUnaligned(data, offset));
+    }
+    atomicXor(crcSum, crcMultiply(remainder, view.tables.weight[lane]));
+    barrier();
+    return crcSum;
+}
