@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "codecs/codec.hpp"
+#include "codecs/dpx/codec.hpp"
 #include "codecs/ffv1/codec.hpp"
 #include "codecs/raw/codec.hpp"
 #include "vulcine/error.hpp"
@@ -11,7 +12,7 @@ namespace vulcine {
 namespace {
 
 const std::vector<const Codec*>& registry() {
-    static const std::vector<const Codec*> codecs{&ffv1::codec(), &raw::codec()};
+    static const std::vector<const Codec*> codecs{&dpx::codec(), &ffv1::codec(), &raw::codec()};
     return codecs;
 }
 

@@ -37,9 +37,8 @@ struct Channels {
 
 /// The fewest groups that make whole words, packed and in each plane, and at least 16 packed bytes.
 uint32_t groupsPerRun(const Storage& storage, uint32_t slotCount, uint32_t sampleBytes) {
-    const uint32_t bitsPerWord = storage.filled ? 30 : 32;
     uint32_t groups = 4 / sampleBytes;
-    while (groups * slotCount * storage.pitch % bitsPerWord != 0) groups += 4 / sampleBytes;
+    while (storage.endsWithinWord(groups * slotCount)) groups += 4 / sampleBytes;
     while (storage.bytesFor(groups * slotCount) < 16) groups *= 2;
     return groups;
 }
@@ -94,6 +93,10 @@ Storage Storage::plain(const PixelFormat& format, bool bigEndian) {
 uint64_t Storage::bytesFor(uint64_t datums) const {
     if (filled) return 4 * divideUp(datums, 3);
     return pitch % 8 == 0 ? datums * pitch / 8 : 4 * divideUp(datums * pitch, 32);
+}
+
+bool Storage::endsWithinWord(uint64_t datums) const {
+    return pitch % 8 != 0 && datums * pitch % (filled ? 30 : 32) != 0;
 }
 
 uint32_t Element::datumsPerRow(const PixelFormat& format, uint32_t width) const {

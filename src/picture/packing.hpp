@@ -24,8 +24,11 @@ struct Storage {
     /// One datum in each 1, 2 or 4 bytes, in the low bits.
     static Storage plain(const PixelFormat& format, bool bigEndian);
 
-    /// The bytes that hold `count` datums. Those of 10 and 12 bits take whole words.
+    /// The bytes that hold so many datums. Those of 10 and 12 bits take whole words.
     uint64_t bytesFor(uint64_t datums) const;
+
+    /// Whether so many datums of 10 or 12 bits leave room in their last word.
+    bool endsWithinWord(uint64_t datums) const;
 };
 
 /// Rows that interleave some of a picture's planes.
