@@ -31,6 +31,10 @@ int matrixCode(const VideoInfo& stream) {
 
 }  // namespace
 
+bool isAlpha(const PixelFormat& format, uint32_t plane) {
+    return format.alpha && plane + 1 == format.planeCount();
+}
+
 ColorRange defaultRange(const PixelFormat& format) {
     return format.model == ColorModel::YCbCr && !format.isFloat() ? ColorRange::Limited : ColorRange::Full;
 }
@@ -38,8 +42,7 @@ ColorRange defaultRange(const PixelFormat& format) {
 Quantization quantizationOf(const PixelFormat& format, uint32_t plane, ColorRange range) {
     if (format.isFloat()) return {0, 1};
     const int step = 1 << (format.depth - 8);
-    const bool isAlpha = format.alpha && plane + 1 == format.planeCount();
-    if (range == ColorRange::Full || isAlpha)
+    if (range == ColorRange::Full || isAlpha(format, plane))
         return {format.isChroma(plane) ? 128 * step : 0, 256 * step - 1};
     return format.isChroma(plane) ? Quantization{128 * step, 224 * step}
                                   : Quantization{16 * step, 219 * step};

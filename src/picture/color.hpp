@@ -9,6 +9,8 @@
 
 namespace vulcine {
 
+bool isAlpha(const PixelFormat& format, uint32_t plane);
+
 /// Limited for integer YCbCr and otherwise full.
 ColorRange defaultRange(const PixelFormat& format);
 

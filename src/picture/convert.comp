@@ -1,7 +1,7 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
 
-// Converts a frame to another pixel format. An invocation writes one word of one plane.
+// Makes one plane of a frame in another pixel format. An invocation writes one word.
 
 #include "kernels/prelude.glsl"
 #include "picture/convert.h"
@@ -11,12 +11,10 @@ layout(local_size_x = convertGroupWidth, local_size_y = convertGroupHeight) in;
 
 layout(constant_id = 0) const uint sourceBytes = 1;
 layout(constant_id = 1) const uint targetBytes = 1;
-layout(constant_id = 2) const bool resamples = false;
+layout(constant_id = 2) const uint sourceCount = 1;
+layout(constant_id = 3) const uint firstResampled = 1;  // The sources before it are on the target's grid.
 
 ARGUMENTS(ConvertArguments);
-ARRAY_VIEW(Recipes, PlaneRecipe, 4);
-
-#define recipe Recipes(args.recipes).at[gl_WorkGroupID.z]
 
 const uint samplesPerWord = 4 / targetBytes;
 
@@ -36,13 +34,36 @@ uint fixedToFloat(int64_t value, int fraction) {
     return floatBitsToUint(ldexp(float(mantissa), dropped - fraction)) | (value < 0 ? 0x80000000u : 0u);
 }
 
-uint loadSource(uint plane, uint x, uint y) {
-    return loadSample(rowAddress(args.source.planes[plane], args.source.strides[plane], y), x, sourceBytes);
+uint loadSource(uint source, uint x, uint y) {
+    return loadSample(rowAddress(args.sources[source], args.sourceStrides[source], y), x, sourceBytes);
 }
 
-int loadFixed(uint plane, uint x, uint y) {
-    uint bits = loadSource(plane, x, y);
+int loadFixed(uint source, uint x, uint y) {
+    uint bits = loadSource(source, x, y);
     return sourceBytes == 4 ? floatToFixed(bits) : int(bits << integerFraction);
+}
+
+// A triangle filter that reaches to the next sample of the coarser grid. Distances are in halves of the
+// finer grid's spacing, and all but `offset` are powers of two.
+struct Filter {
+    int sourceShift;
+    int targetShift;
+    int tapShift;
+    int radius;
+    int offset;  // From the first source sample to the first target sample.
+    int taps;
+    int weightBits;  // The weights add up to 2^weightBits.
+};
+
+Filter filterFor(Axis axis) {
+    int sourceShift = 1 + max(-axis.coarsening, 0);
+    int targetShift = 1 + max(axis.coarsening, 0);
+    int tapShift = sourceShift + axis.fieldShift;
+    int radiusShift = max(sourceShift, targetShift) + axis.fieldShift;
+    int offset = axis.siting * ((1 << targetShift) - (1 << sourceShift)) >> 1;
+    int taps = axis.coarsening == 0 ? 1 : 2 << (radiusShift - tapShift);
+    return Filter(sourceShift, targetShift, tapShift, 1 << radiusShift, offset, taps,
+                  2 * radiusShift - tapShift);
 }
 
 struct Tap {
@@ -51,59 +72,58 @@ struct Tap {
 };
 
 // One of the source samples around a target sample. Beyond the edge, the field's last one is repeated.
-Tap findTap(Axis axis, int target, int number) {
-    int field = target & axis.fieldShift;
-    int spacingShift = axis.sourceShift + axis.fieldShift;
-    int centre = (target << axis.targetShift) + axis.offset - (field << axis.sourceShift);
-    int inField = ((centre - axis.radius) >> spacingShift) + 1 + number;
-    int weight = axis.radius - abs((inField << spacingShift) - centre);
+Tap findTap(Axis axis, uint target, int number) {
+    Filter shape = filterFor(axis);
+    int field = int(target) & axis.fieldShift;
+    int centre = (int(target) << shape.targetShift) + shape.offset - (field << shape.sourceShift);
+    int inField = ((centre - shape.radius) >> shape.tapShift) + 1 + number;
+    int weight = shape.radius - abs((inField << shape.tapShift) - centre);
     inField = max(min(inField, (axis.sourceCount - 1 - field) >> axis.fieldShift), 0);
     return Tap(min((inField << axis.fieldShift) + field, axis.sourceCount - 1), weight);
 }
 
-int resample(Term term, uint x, uint y) {
+// The value of each source at a target sample.
+ivec3 sampleSources(uint x, uint y) {
+    ivec3 values = ivec3(0);
+    [[unroll]] for (uint i = 0; i < firstResampled; ++i) values[i] = loadFixed(i, x, y);
+    if (firstResampled == sourceCount) return values;
+
+    Filter across = filterFor(args.across);
+    Filter down = filterFor(args.down);
+    i64vec3 sums = i64vec3(0);
+    for (int rowNumber = 0; rowNumber < down.taps; ++rowNumber) {
+        Tap row = findTap(args.down, y, rowNumber);
+        for (int columnNumber = 0; columnNumber < across.taps; ++columnNumber) {
+            Tap column = findTap(args.across, x, columnNumber);
+            [[unroll]] for (uint i = firstResampled; i < sourceCount; ++i) {
+                sums[i] += int64_t(loadFixed(i, column.index, row.index)) * (row.weight * column.weight);
+            }
+        }
+    }
+    return values + ivec3(sums >> (across.weightBits + down.weightBits));
+}
+
+uint convertSample(uint x, uint y) {
+    // A float that comes from one float alone is that float, however large or small.
+    if (sourceBytes == 4 && targetBytes == 4 && sourceCount == 1 && firstResampled == 1)
+        return loadSource(0, x, y);
+
+    ivec3 values = sampleSources(x, y);
     int64_t sum = 0;
-    for (int j = 0; j < term.down.taps; ++j) {
-        Tap row = findTap(term.down, int(y), j);
-        for (int i = 0; i < term.across.taps; ++i) {
-            Tap column = findTap(term.across, int(x), i);
-            sum += int64_t(loadFixed(term.plane, column.index, row.index)) * (row.weight * column.weight);
-        }
-    }
-    return int(sum >> (term.down.weightBits + term.across.weightBits));
-}
-
-uint finishSample(int64_t sum) {
-    int fraction = recipe.fraction;
-    if (targetBytes == 4) return fixedToFloat(sum + (int64_t(recipe.zero) << fraction), fraction);
-    return clamp(int((sum >> (fraction - 1)) + 1 >> 1) + recipe.zero, 0, recipe.peak);
-}
-
-uint convertWord(uint firstX, uint y) {
-    if (sourceBytes == 4 && targetBytes == 4 && recipe.copiesBits != 0) {
-        return loadSource(recipe.terms[0].plane, firstX, y);
-    }
-    int64_t sums[4] = {0, 0, 0, 0};
-    uint lastX = recipe.width - 1;
-    for (uint t = 0; t < recipe.termCount; ++t) {
-        Term term = recipe.terms[t];
-        [[unroll]] for (uint i = 0; i < samplesPerWord; ++i) {
-            uint x = min(firstX + i, lastX);
-            int value = resamples ? resample(term, x, y) : loadFixed(term.plane, x, y);
-            sums[i] += int64_t(value - term.zero) * term.gain;
-        }
-    }
-    uint word = 0;
-    [[unroll]] for (uint i = 0; i < samplesPerWord; ++i) word |= finishSample(sums[i])
-                                                                 << (8 * targetBytes * i);
-    return word;
+    [[unroll]] for (uint i = 0; i < sourceCount; ++i) sum +=
+        int64_t(values[i] - args.sourceZeros[i]) * args.gains[i];
+    if (targetBytes == 4) return fixedToFloat(sum + (int64_t(args.zero) << args.fraction), args.fraction);
+    int halves = int(sum >> (args.fraction - 1));
+    return clamp(args.zero + ((halves + 1) >> 1), 0, args.peak);
 }
 
 void main() {
-    uint word = gl_GlobalInvocationID.x;
+    uint firstX = gl_GlobalInvocationID.x * samplesPerWord;
     uint y = gl_GlobalInvocationID.y;
-    uint plane = gl_WorkGroupID.z;
-    if (word * samplesPerWord >= recipe.width || y >= recipe.height) return;
-    Address row = rowAddress(args.target.planes[plane], args.target.strides[plane], y);
-    Words(row).at[word] = convertWord(word * samplesPerWord, y);
+    if (firstX >= args.width || y >= args.height) return;
+    uint word = 0;
+    [[unroll]] for (uint i = 0; i < samplesPerWord; ++i) {
+        word |= convertSample(min(firstX + i, args.width - 1), y) << (8 * targetBytes * i);
+    }
+    Words(rowAddress(args.target, args.stride, y)).at[gl_GlobalInvocationID.x] = word;
 }

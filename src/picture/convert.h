@@ -1,9 +1,9 @@
-// What the host tells the convert shader. Each target plane is a weighted sum of source planes, each of
-// them resampled straight to that plane's grid.
+// What the host tells the convert shader about one target plane. That is a weighted sum of source planes,
+// each of them resampled straight to its grid.
 #ifndef VULCINE_PICTURE_CONVERT_H
 #define VULCINE_PICTURE_CONVERT_H
 
-#include "picture/picture.h"
+#include "kernels/shared.h"
 
 VULCINE_BEGIN_SHARED(vulcine)
 
@@ -14,43 +14,29 @@ const uint convertGroupHeight = 2;
 const int integerFraction = 14;
 const int floatFraction = 24;
 
-// A triangle filter along rows or columns. Distances are in halves of a pixel.
+// How the source's samples lie to the target's, along rows or columns.
 struct Axis {
     int sourceCount;
-    int sourceShift;  // Source samples are 2^sourceShift apart.
-    int targetShift;
-    int offset;      // From the first source sample to the first target sample.
-    int fieldShift;  // 1 when only samples of the same field are mixed, else 0.
-    int radius;
-    int taps;
-    int weightBits;  // The weights add up to 2^weightBits.
+    int coarsening;  // The target's samples are 2^coarsening times as far apart.
+    int siting;      // As in SitingOffset.
+    int fieldShift;  // 1 when only samples of the same field may mix, else 0.
 };
 
-// gain * (resampled source plane - zero)
-struct Term {
-    uint plane;
-    int zero;
-    int gain;
-    Axis across;
-    Axis down;
-};
-
-// zero + (sum of terms) / 2^fraction
-struct PlaneRecipe {
+// target = zero + sum(gain * (source - sourceZero)) / 2^fraction
+struct ConvertArguments {
+    Address target;
+    Address sources[3];
+    uint sourceStrides[3];
+    int sourceZeros[3];
+    int gains[3];
+    uint stride;
     uint width;
     uint height;
     int zero;
     int peak;
     int fraction;
-    uint copiesBits;  // The plane is the first term's, float for float.
-    uint termCount;
-    Term terms[3];
-};
-
-struct ConvertArguments {
-    Picture source;
-    Picture target;
-    Address recipes;  // One for each target plane.
+    Axis across;  // Of the sources that are resampled, which all share one grid.
+    Axis down;
 };
 
 VULCINE_END_SHARED

@@ -1,7 +1,5 @@
 #include "vulcine/converter.hpp"
 
-#include <algorithm>
-
 #include <fmt/format.h>
 
 #include "picture/convert.comp.hpp"
@@ -19,9 +17,22 @@ const PixelFormat& checked(const PixelFormat& format) {
     return format;
 }
 
-bool anyResamples(const std::vector<PlaneRecipe>& recipes) {
-    return std::ranges::any_of(
-        recipes, [](const PlaneRecipe& recipe) { return std::ranges::any_of(recipe.terms, resamples); });
+void recordPlane(gpu::Commands& commands, const PlaneRecipe& recipe, const Frame& source, const Frame& target,
+                 uint32_t plane) {
+    ConvertArguments arguments = recipe.arguments;
+    arguments.target = target.planes[plane].address;
+    arguments.stride = target.planes[plane].stride;
+    const uint32_t sourceCount = recipe.sources.size();
+    for (uint32_t i = 0; i < sourceCount; ++i) {
+        arguments.sources[i] = source.planes[recipe.sources[i]].address;
+        arguments.sourceStrides[i] = source.planes[recipe.sources[i]].stride;
+    }
+    const uint32_t targetBytes = target.format.bytesPerSample();
+    const gpu::Kernel kernel(shaders::picture_convert, {source.format.bytesPerSample(), targetBytes,
+                                                        sourceCount, recipe.firstResampled});
+    commands.dispatch(kernel, arguments,
+                      {divideUp(arguments.width * targetBytes, 4 * convertGroupWidth),
+                       divideUp(arguments.height, convertGroupHeight)});
 }
 
 }  // namespace
@@ -32,9 +43,7 @@ public:
         : device_(std::move(device)),
           from_(checked(source.format)),
           info_(convertedInfo(source, checked(target))),
-          recipes_(planeRecipes(source, info_)),
-          kernel_(shaders::picture_convert,
-                  {from_.bytesPerSample(), target.bytesPerSample(), anyResamples(recipes_)}) {}
+          recipes_(planeRecipes(source, info_)) {}
 
     Frame convert(const Frame& frame) const {
         if (frame.width != info_.width || frame.height != info_.height || frame.format != from_) {
@@ -49,11 +58,9 @@ public:
         result.damage = frame.damage;
 
         gpu::Commands commands(device_.context());
-        const ConvertArguments arguments{pictureOf(frame), pictureOf(result),
-                                         commands.upload(recipes_).address()};
-        commands.dispatch(kernel_, arguments,
-                          {divideUp(frame.width * info_.format.bytesPerSample(), 4 * convertGroupWidth),
-                           divideUp(frame.height, convertGroupHeight), info_.format.planeCount()});
+        for (uint32_t plane = 0; plane < recipes_.size(); ++plane) {
+            recordPlane(commands, recipes_[plane], frame, result, plane);
+        }
         commands.run();
         return result;
     }
@@ -65,7 +72,6 @@ private:
     PixelFormat from_;
     VideoInfo info_;
     std::vector<PlaneRecipe> recipes_;
-    gpu::Kernel kernel_;
 };
 
 Converter::Converter(const Device& device, const VideoInfo& source, const PixelFormat& target)

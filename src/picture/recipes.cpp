@@ -32,93 +32,67 @@ Matrix colorMatrix(const VideoInfo& source, const PixelFormat& to) {
     return {{{1, 0, 0}, {others, 0, 0}, {others, 0, 0}}};
 }
 
-/// `from` and `to` are the planes' subsampling shifts, and `siting` is as in SitingOffset.
-Axis makeAxis(uint32_t sourceCount, int from, int to, int siting, bool interlaced) {
-    const int fieldShift = interlaced && from != to ? 1 : 0;
-    const int spacingShift = from + 1 + fieldShift;
-    const int radiusShift = std::max(from, to) + 1 + fieldShift;
-    return {.sourceCount = static_cast<int>(sourceCount),
-            .sourceShift = from + 1,
-            .targetShift = to + 1,
-            .offset = siting * ((1 << to) - (1 << from)),
-            .fieldShift = fieldShift,
-            .radius = 1 << radiusShift,
-            .taps = from == to ? 1 : 2 << (radiusShift - spacingShift),
-            .weightBits = 2 * radiusShift - spacingShift};
+/// How much of each source plane's value goes into a target plane's.
+std::array<double, 4> sharesOf(const VideoInfo& source, const PixelFormat& to, uint32_t plane) {
+    std::array<double, 4> shares{};
+    if (!isAlpha(to, plane)) {
+        std::ranges::copy(colorMatrix(source, to).at(plane), shares.begin());
+    } else if (source.format.alpha) {
+        shares.at(source.format.planeCount() - 1) = 1;
+    }
+    return shares;
 }
 
-class RecipeMaker {
-public:
-    RecipeMaker(const VideoInfo& source, const VideoInfo& target) : source_(source), target_(target) {}
+/// Returns whether the two planes are on different grids.
+bool setAxes(ConvertArguments& arguments, const VideoInfo& source, uint32_t sourcePlane,
+             const PixelFormat& to, uint32_t plane) {
+    const PixelFormat& from = source.format;
+    const SitingOffset siting = offsetOf(source.color.siting);
+    const int across = static_cast<int>(to.shiftX(plane) - from.shiftX(sourcePlane));
+    const int down = static_cast<int>(to.shiftY(plane) - from.shiftY(sourcePlane));
+    const bool interlaced =
+        source.fieldOrder == FieldOrder::TopFirst || source.fieldOrder == FieldOrder::BottomFirst;
+    arguments.across = {static_cast<int>(from.planeWidth(sourcePlane, source.width)), across, siting.across,
+                        0};
+    arguments.down = {static_cast<int>(from.planeHeight(sourcePlane, source.height)), down, siting.down,
+                      interlaced && down != 0};
+    return across != 0 || down != 0;
+}
 
-    PlaneRecipe make(uint32_t plane) const {
-        const PixelFormat& to = target_.format;
-        const Quantization quantization = quantizationOf(to, plane, rangeOf(target_));
-        PlaneRecipe recipe{.width = to.planeWidth(plane, target_.width),
-                           .height = to.planeHeight(plane, target_.height),
-                           .zero = quantization.zero,
-                           .peak = to.isFloat() ? 1 : (1 << to.depth) - 1};
-        if (isAlpha(plane) && !source_.format.alpha) recipe.zero = recipe.peak;
+/// The largest gain gets 30 bits, with which a sum of three products fits 64.
+void setGains(ConvertArguments& arguments, const std::array<double, 3>& gains) {
+    int exponent = 0;
+    std::frexp(std::ranges::max(gains, {}, [](double gain) { return std::abs(gain); }), &exponent);
+    arguments.fraction = 30 - exponent;
+    std::ranges::transform(gains, arguments.gains,
+                           [&](double gain) { return std::lround(std::ldexp(gain, arguments.fraction)); });
+}
 
-        const std::array<double, 4> shares = sharesOf(plane);
-        std::array<double, 3> gains{};
-        for (uint32_t from = 0; from < shares.size(); ++from) {
-            if (shares[from] == 0) continue;
-            const Quantization given = quantizationOf(source_.format, from, rangeOf(source_));
-            gains.at(recipe.termCount) =
-                std::ldexp(shares[from] * quantization.span / given.span, -fraction());
-            recipe.terms[recipe.termCount++] = makeTerm(from, plane, given.zero);
-        }
-        recipe.copiesBits = recipe.termCount == 1 && !resamples(recipe.terms[0]);
-        setGains(recipe, gains);
-        return recipe;
+PlaneRecipe planeRecipe(const VideoInfo& source, const VideoInfo& target, uint32_t plane) {
+    const PixelFormat& to = target.format;
+    const Quantization wanted = quantizationOf(to, plane, rangeOf(target));
+    PlaneRecipe recipe;
+    ConvertArguments& arguments = recipe.arguments;
+    arguments.width = to.planeWidth(plane, target.width);
+    arguments.height = to.planeHeight(plane, target.height);
+    arguments.peak = to.isFloat() ? 1 : (1 << to.depth) - 1;
+    arguments.zero = isAlpha(to, plane) && !source.format.alpha ? arguments.peak : wanted.zero;
+
+    const int fraction = source.format.isFloat() ? floatFraction : integerFraction;
+    const std::array<double, 4> shares = sharesOf(source, to, plane);
+    std::array<double, 3> gains{};
+    for (uint32_t from = 0; from < shares.size(); ++from) {
+        if (shares[from] == 0) continue;
+        const Quantization given = quantizationOf(source.format, from, rangeOf(source));
+        gains.at(recipe.sources.size()) = std::ldexp(shares[from] * wanted.span / given.span, -fraction);
+        arguments.sourceZeros[recipe.sources.size()] = given.zero << fraction;
+        recipe.sources.push_back(from);
+        // Only luma can be on the target's grid when other sources are not, and it comes first.
+        if (!setAxes(arguments, source, from, to, plane)) ++recipe.firstResampled;
     }
-
-private:
-    int fraction() const { return source_.format.isFloat() ? floatFraction : integerFraction; }
-
-    bool isAlpha(uint32_t plane) const {
-        return target_.format.alpha && plane + 1 == target_.format.planeCount();
-    }
-
-    /// How much of each source plane's value goes into a target plane's.
-    std::array<double, 4> sharesOf(uint32_t plane) const {
-        std::array<double, 4> shares{};
-        if (!isAlpha(plane)) {
-            std::ranges::copy(colorMatrix(source_, target_.format).at(plane), shares.begin());
-        } else if (source_.format.alpha) {
-            shares.at(source_.format.planeCount() - 1) = 1;
-        }
-        return shares;
-    }
-
-    Term makeTerm(uint32_t sourcePlane, uint32_t targetPlane, int zero) const {
-        const PixelFormat& from = source_.format;
-        const PixelFormat& to = target_.format;
-        const SitingOffset siting = offsetOf(source_.color.siting);
-        const bool interlaced =
-            source_.fieldOrder == FieldOrder::TopFirst || source_.fieldOrder == FieldOrder::BottomFirst;
-        return {.plane = sourcePlane,
-                .zero = zero << fraction(),
-                .across = makeAxis(from.planeWidth(sourcePlane, source_.width), from.shiftX(sourcePlane),
-                                   to.shiftX(targetPlane), siting.across, false),
-                .down = makeAxis(from.planeHeight(sourcePlane, source_.height), from.shiftY(sourcePlane),
-                                 to.shiftY(targetPlane), siting.down, interlaced)};
-    }
-
-    /// The largest gain gets 30 bits, with which a sum of three terms fits 64.
-    static void setGains(PlaneRecipe& recipe, const std::array<double, 3>& gains) {
-        int exponent = 0;
-        std::frexp(std::ranges::max(gains, {}, [](double gain) { return std::abs(gain); }), &exponent);
-        recipe.fraction = 30 - exponent;
-        for (uint32_t i = 0; i < recipe.termCount; ++i) {
-            recipe.terms[i].gain = std::lround(std::ldexp(gains.at(i), recipe.fraction));
-        }
-    }
-
-    const VideoInfo& source_;
-    const VideoInfo& target_;
-};
+    setGains(arguments, gains);
+    return recipe;
+}
 
 }  // namespace
 
@@ -149,13 +123,10 @@ VideoInfo convertedInfo(const VideoInfo& source, const PixelFormat& format) {
 
 std::vector<PlaneRecipe> planeRecipes(const VideoInfo& source, const VideoInfo& target) {
     std::vector<PlaneRecipe> recipes(target.format.planeCount());
-    for (uint32_t plane = 0; plane < recipes.size(); ++plane)
-        recipes[plane] = RecipeMaker(source, target).make(plane);
+    for (uint32_t plane = 0; plane < recipes.size(); ++plane) {
+        recipes[plane] = planeRecipe(source, target, plane);
+    }
     return recipes;
-}
-
-bool resamples(const Term& term) {
-    return term.across.taps > 1 || term.down.taps > 1;
 }
 
 }  // namespace vulcine

@@ -12,10 +12,14 @@ namespace vulcine {
 /// What a stream is once it is converted to another format.
 VideoInfo convertedInfo(const VideoInfo& source, const PixelFormat& format);
 
-/// How to make each plane of `target`, which is from `convertedInfo`.
-std::vector<PlaneRecipe> planeRecipes(const VideoInfo& source, const VideoInfo& target);
+/// How to make one plane of a converted frame.
+struct PlaneRecipe {
+    std::vector<uint32_t> sources;  ///< The planes that go into it.
+    uint32_t firstResampled = 0;    ///< The sources before this one are on its grid.
+    ConvertArguments arguments{};   ///< All but the addresses and strides.
+};
 
-/// Whether a term's source plane is on another grid than its target.
-bool resamples(const Term& term);
+/// One for each plane of `target`, which is from `convertedInfo`.
+std::vector<PlaneRecipe> planeRecipes(const VideoInfo& source, const VideoInfo& target);
 
 }  // namespace vulcine
