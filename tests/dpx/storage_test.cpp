@@ -13,7 +13,8 @@ std::vector<DpxSpec> everyStorage() {
     std::vector<DpxSpec> specs;
     for (const uint8_t descriptor : {6, 50, 51, 52, 100, 101, 102, 103}) {
         for (const uint32_t depth : {8, 10, 12, 16, 32}) {
-            for (uint16_t packing = 0; packing < (depth % 8 == 0 ? 1 : 3); ++packing) {
+            for (const uint16_t packing : {0, 1, 2}) {
+                if (packing != 0 && depth % 8 == 0) continue;
                 specs.push_back({descriptor, depth, packing, true});
                 specs.push_back({descriptor, depth, packing, false});
             }

@@ -72,10 +72,12 @@ TEST(Layouts, FfmpegReadsTheSameSamples) {
         const Data packed = repack(picture, 38, 6, plain, layout);
         EXPECT_TRUE(sameBytes(repack(packed, 38, 6, layout, plain), picture));
         writeFile(dir / "in", packed);
-        EXPECT_TRUE(
-            sameBytes(ffmpeg(ffmpegs().back(), {"-f", "rawvideo", "-pix_fmt", layout, "-s", "38x6", "-i",
-                                                dir / "in", "-pix_fmt", plain, "-f", "rawvideo", "-"}),
-                      picture));
+        // FFmpeg 5.1 changes 8-bit alpha on the way from interleaved to planar.
+        const std::string common = plain == "gbrap" && layout != plain ? "rgba" : plain;
+        const Data theirs =
+            ffmpeg(ffmpegs().back(), {"-f", "rawvideo", "-pix_fmt", layout, "-s", "38x6", "-i", dir / "in",
+                                      "-pix_fmt", common, "-f", "rawvideo", "-"});
+        EXPECT_TRUE(sameBytes(theirs, repack(picture, 38, 6, plain, common)));
     }
 }
 
@@ -86,6 +88,7 @@ TEST(Layouts, BitsAreWhereTheNamesSay) {
     EXPECT_EQ(pixelIn("x2bgr10be", gbr10), (Data{0x00, 0x30, 0x0a, 0x01}));
     EXPECT_EQ(pixelIn("rgbf32be", {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}),
               (Data{12, 11, 10, 9, 4, 3, 2, 1, 8, 7, 6, 5}));
+    EXPECT_EQ(pixelIn("rgba", {1, 2, 3, 4}), (Data{3, 1, 2, 4}));
     EXPECT_EQ(pixelIn("vuya", {1, 2, 3, 4}), (Data{3, 2, 1, 4}));
     EXPECT_EQ(pixelIn("nv20le", {1, 0, 2, 0, 3, 0}), (Data{1, 0, 2, 0, 3, 0}));
 }
