@@ -43,9 +43,9 @@ void emitHalf(inout BitWriter writer) {
     ++writer.written;
 }
 
-// Appends up to 32 bits.
+// Appends up to 32 bits. A larger value carries into the bits before.
 void writeBits(inout BitWriter writer, uint count, uint value) {
-    writer.bits = writer.bits << count | value;
+    writer.bits = (writer.bits << count) + value;
     writer.count += count;
     while (writer.count >= 16) emitHalf(writer);
 }

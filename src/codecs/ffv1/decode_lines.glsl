@@ -2,7 +2,7 @@
 //
 // The includer defines:
 //   void startLine()
-//   int decodeDifference(Address states, uint firstContext, uint context, uint samplesLeft)
+//   int decodeDifference(Address states, uint firstContext, uint context, uint x, uint width)
 
 layout(constant_id = 1) const uint setCount = 1;
 layout(constant_id = 2) const uint inputCount = 3;
@@ -39,7 +39,7 @@ UpperRow upperRow(Lines lines, uint row, uint above, uint planeOfStep) {
 }
 
 int sampleOf(UpperRow row, uint x, uint width) {
-    int value = 0;
+    int value = signOffset();
     if (row.exists) value = row.samples.at[lineIndex(min(x, width - 1))];
     return value;
 }
@@ -55,8 +55,9 @@ void decodeLine(Slice slice, Lines lines, uint row, uint planeOfStep, uint width
     // 3.1: the column to the left is the first one, moved down a row.
     const int first = sampleOf(top, 0, width);
     const int firstAbove = sampleOf(topTop, 0, width);
-    Neighbours near = Neighbours(first, 0, firstAbove, first, sampleOf(top, 1, width), firstAbove);
+    Neighbours near = Neighbours(first, signOffset(), firstAbove, first, sampleOf(top, 1, width), firstAbove);
 
+    const int mask = (1 << args.bits) - 1;
     startLine();
     for (uint x = 0; x < width; ++x) {
         // Fetched a sample early, so that decoding hides the wait.
@@ -65,8 +66,8 @@ void decodeLine(Slice slice, Lines lines, uint row, uint planeOfStep, uint width
 
         const int context = contextOf(near, set);
         const int prediction = predict(near.left, near.top, near.topLeft);
-        const int difference = decodeDifference(slice.states, firstContext, abs(context), width - x);
-        const int value = wrapSample(prediction + (context < 0 ? -difference : difference));
+        const int difference = decodeDifference(slice.states, firstContext, abs(context), x, width);
+        const int value = (prediction + (context < 0 ? -difference : difference)) & mask;
         current.at[lineIndex(x)] = value;
         near = Neighbours(value, near.left, near.top, near.topRight, nextTopRight, nextTopTop);
     }

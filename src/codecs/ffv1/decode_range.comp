@@ -8,44 +8,42 @@
 layout(local_size_x_id = 0) in;
 
 #include "codecs/ffv1/slices.glsl"
-#include "kernels/bit_reader.glsl"
+#include "kernels/byte_reader.glsl"
 
 #include "codecs/ffv1/sample_model.glsl"
 
-BitReader reader;
+const uint largestExponent = 16;
+
 uint low;
 uint range;
 
-void startSymbol() {
-    refill(reader);
-}
-
-void reserveThree() {
-    if (reader.used > 40) advanceWord(reader);
-}
-
 // RFC 9043, 3.8.1.1
 bool codeBit(uint state, bool ignored) {
+    const uint nextByte = peekByte();
     const uint ones = range * state >> 8;
     const uint zeros = range - ones;
     const bool bit = low >= zeros;
-    low = bit ? low - zeros : low;
+    low = min(low, low - zeros);
     range = bit ? ones : zeros;
 
-    const bool narrow = range < 256;
-    low = narrow ? low << 8 | peekBits(reader) >> 24 : low;
-    range = narrow ? range << 8 : range;
-    reader.used += narrow ? 8 : 0;
+    const uint shift = range < 256 ? 8 : 0;
+    low = unpack32(pack64(uvec2(nextByte << 24, low)) << shift).y;
+    range <<= shift;
+    skipBytes(shift / 8);
     return bit;
 }
 
 #include "codecs/ffv1/range_symbol.glsl"
 
+// Lanes that fetch at the same sample wait only once, so they do it before any of them is likely to run out.
+layout(constant_id = 3) const uint fetchInterval = 32;
+
 void startLine() {}
 
-int decodeDifference(Address address, uint firstContext, uint context, uint samplesLeft) {
+int decodeDifference(Address address, uint firstContext, uint context, uint x, uint width) {
     Quads contexts = Quads(address + firstContext * rangeContextBytes);
     setStates(contexts.at[2 * context], contexts.at[2 * context + 1]);
+    if (x % fetchInterval == 0 || !hasBytes(longestSymbol)) loadStretch();
     const int difference = codeSymbol(0, true);
     storeStates(contexts, context, difference);
     return difference;
@@ -62,13 +60,13 @@ void main() {
     if (!coderSlice(index)) return;
     Slices slices = Slices(args.slices);
     const Slice slice = slices.at[index];
-    reader = openBits(slice.bytes, slice.size, slice.coder.position, 0);
-    low = uint(slice.coder.low);
+    openBytes(slice.bytes, slice.size, slice.coder.position);
+    low = slice.coder.low;
     range = slice.coder.range;
 
     decodeLines(index, slice);
 
     slices.at[index].coder.low = low;
     slices.at[index].coder.range = range;
-    slices.at[index].coder.position = readPosition(reader).x;
+    slices.at[index].coder.position = bytesRead();
 }

@@ -13,6 +13,7 @@
 #include "codecs/ffv1/steps.hpp"
 #include "codecs/ffv1/store.comp.hpp"
 #include "picture/frames.hpp"
+#include "util/tune.hpp"
 #include "vulcine/error.hpp"
 
 namespace vulcine::ffv1 {
@@ -229,7 +230,7 @@ private:
 
         const gpu::Kernel coder(golomb ? shaders::ffv1_decode_golomb : shaders::ffv1_decode_range,
                                 {steps.coderGroupSize(), static_cast<uint32_t>(parameters.sets.size()),
-                                 large ? contextInputs : 3});
+                                 large ? contextInputs : 3, tune("FI", parameters.codedBits() <= 11 ? 64U : 32U)});
         const gpu::Kernel store(shaders::ffv1_store, frameConstants(parameters.format));
         gpu::Buffer results;
         steps.run(commands, [&](const Step& step) {

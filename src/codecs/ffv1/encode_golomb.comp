@@ -87,6 +87,6 @@ void main() {
     if ((args.flags & lastStep) != 0) {
         finishSlice(index);
     } else {
-        suspendWriter(index, 0, runIndex);
+        suspendWriter(index, 0, 0, runIndex);
     }
 }

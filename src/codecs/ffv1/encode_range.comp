@@ -12,6 +12,11 @@ layout(local_size_x_id = 0) in;
 #include "codecs/ffv1/slice_writer.glsl"
 #include "codecs/ffv1/symbols.glsl"
 
+const uint largestExponent = 16;
+
+// Lanes that flush at the same sample share the time, so they do it before any of them is likely to need to.
+layout(constant_id = 1) const uint flushInterval = 16;
+
 #include "codecs/ffv1/range_encoder.glsl"
 
 // Symbols are fetched two ahead and their states one ahead, so that coding hides the wait for both.
@@ -24,6 +29,7 @@ void encodeSymbols(Lines symbols, uint count, Quads contexts) {
         const uvec4 nextFirst = contexts.at[2 * symbolContext(next)];
         const uvec4 nextSecond = contexts.at[2 * symbolContext(next) + 1];
 
+        if (index % flushInterval == 0 || !hasRoomForDigits(longestSymbol)) flushDigits();
         codeSymbol(symbolDifference(symbol), true);
         storeStates(contexts, symbolContext(symbol), symbolDifference(symbol));
 
@@ -41,7 +47,7 @@ void main() {
     if (!coderSlice(index)) return;
     const Slice slice = Slices(args.slices).at[index];
     resumeWriter(slice);
-    range = slice.coder.range;
+    resumeRange(slice.coder.low, slice.coder.range);
 
     const Area area = stepArea(slice);
     const uint count = (endRow(area) - args.firstRow) * args.planeCount * area.width;
@@ -51,6 +57,6 @@ void main() {
         finishRange();
         finishSlice(index);
     } else {
-        suspendWriter(index, range, 0);
+        suspendRange(index);
     }
 }

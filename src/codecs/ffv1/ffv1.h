@@ -14,10 +14,10 @@ VULCINE_INLINE uint exponentSlot(uint index) {
     return index < 7 ? 1 + index : 9 + index;
 }
 VULCINE_INLINE uint mantissaSlot(uint index) {
-    return index < 4 ? 8 + index : 15 + index;
+    return index < 4 ? 8 + index : index < 9 ? 15 + index : 31;
 }
 VULCINE_INLINE uint signSlot(uint exponent) {
-    return exponent < 4 ? 12 + exponent : 21 + exponent;
+    return exponent < 4 ? 12 + exponent : 20 + exponent;
 }
 
 // 3.8.2.4: a context of the Golomb-Rice coder is error_sum, then count, bias and drift a byte each.
@@ -49,11 +49,12 @@ const uint lastStep = 4;
 
 // Where a slice's entropy coder stands. It is saved between steps.
 struct CoderState {
-    uint64_t low;   // The decoder's Low; the encoder's unwritten bits.
-    uint range;     // Of the range coder.
+    uint low;  // Of the range coder, like the next.
+    uint range;
     uint runIndex;  // Of the Golomb-Rice coder.
     uint position;  // Bytes read, or pairs of bytes written.
-    uint bitCount;  // Bits read beyond `position`, or held in `low`.
+    uint bitCount;  // Bits read beyond `position`, or not yet written.
+    uint bits;      // Those not yet written.
     uint held;      // See BitWriter.
     uint size;      // Of the encoder's finished slice, without the footer.
 };

@@ -25,11 +25,11 @@ ivec4 loadPixel(Window window, uint x, uint y) {
     [[unroll]] for (uint plane = 0; plane < interleaved; ++plane) {
         pixel[plane] = int(loadSample(rowAddress(window.corners[plane], window.stride, y), x, sampleBytes));
     }
-    return interleaved > 1 ? forwardColorTransform(pixel) : ivec4(wrapSample(pixel.x), 0, 0, 0);
+    return interleaved > 1 ? forwardColorTransform(pixel) : pixel ^ signOffset();
 }
 
 void storePixel(Window window, uint x, uint y, ivec4 pixel) {
-    if (interleaved > 1) pixel = inverseColorTransform(pixel);
+    pixel = interleaved > 1 ? inverseColorTransform(pixel) : pixel ^ signOffset();
     [[unroll]] for (uint plane = 0; plane < interleaved; ++plane) {
         storeSample(rowAddress(window.corners[plane], window.stride, y), x, sampleBytes, pixel[plane]);
     }

@@ -42,7 +42,7 @@ Row loadRow(Window window, uint x, uint y, uint width, Row above) {
     row.right = loadPixel(window, min(x + 1, width - 1), y);
     const ivec4 left = loadPixel(window, max(x, 1) - 1, y);
     row.left = x > 0 ? left : above.centre;
-    row.leftLeft = !largeContext || x == 0 ? ivec4(0) : x == 1 ? above.left : loadPixel(window, x - 2, y);
+    row.leftLeft = !largeContext || x == 0 ? ivec4(signOffset()) : x == 1 ? above.left : loadPixel(window, x - 2, y);
     return row;
 }
 
@@ -63,7 +63,8 @@ void main() {
     const Window window = windowOf(slice, area, args.firstPlane);
     Lines lines = linesOf(index);
 
-    Row top = Row(ivec4(0), ivec4(0), ivec4(0), ivec4(0));
+    const ivec4 zero = ivec4(signOffset());
+    Row top = Row(zero, zero, zero, zero);
     if (args.firstRow >= 2) top.centre = loadPixel(window, x, args.firstRow - 2);
     ivec4 topTop = top.centre;
     if (args.firstRow >= 1) top = loadRow(window, x, args.firstRow - 1, area.width, top);

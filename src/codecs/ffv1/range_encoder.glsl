@@ -1,40 +1,68 @@
-// The inverse of RFC 9043, 3.8.1.1. Low is the last 16 of the writer's bits. Needs slice_writer.glsl.
+// The inverse of RFC 9043, 3.8.1.1. Needs slice_writer.glsl, and `largestExponent`.
+//
+// Bytes that leave Low wait in shared memory as digits, each with its carry in a ninth bit. Coding a bit
+// then needs no branch, and a subgroup settles its carries now and then, all lanes at once.
 
+const uint mostDigits = 64;
+
+// One word more than the digits, which puts neighbouring invocations in different banks.
+const uint digitPitch = mostDigits + 2;
+
+shared uint16_t digits[gl_WorkGroupSize.x * digitPitch];
+
+uint low;
 uint range;
+uint nextDigit;
 
-void startRange() {
-    range = 0xFF00;
-    writer.count = 16;
+uint firstDigit() {
+    return gl_LocalInvocationIndex * digitPitch;
 }
 
-void startSymbol() {
-    while (writer.count >= 32) emitHalf(writer);
+void resumeRange(uint savedLow, uint savedRange) {
+    low = savedLow;
+    range = savedRange;
+    nextDigit = firstDigit();
 }
 
-// The writer holds 56 bits and a carry, and each call of codeBit may add 8.
-void reserveThree() {
-    if (writer.count > 32) startSymbol();
+void flushDigits() {
+    uint digit = firstDigit();
+    for (; digit + 1 < nextDigit; digit += 2) {
+        writeBits(writer, 16, (uint(digits[digit]) << 8) + uint(digits[digit + 1]));
+    }
+    if (digit < nextDigit) writeBits(writer, 8, uint(digits[digit]));
+    nextDigit = firstDigit();
+}
+
+bool hasRoomForDigits(uint count) {
+    return nextDigit <= firstDigit() + mostDigits - count;
 }
 
 bool codeBit(uint state, bool bit) {
     const uint ones = range * state >> 8;
     const uint zeros = range - ones;
+    low += bit ? zeros : 0;
     range = bit ? ones : zeros;
 
-    const uint shift = range < 256 ? 8 : 0;
-    writer.bits = (writer.bits + (bit ? zeros : 0)) << shift;
-    writer.count += shift;
+    digits[nextDigit] = uint16_t(low >> 8);
+    const bool narrow = range < 256;
+    const uint shift = narrow ? 8 : 0;
+    low = narrow ? (low & 255) << 8 : low;
     range <<= shift;
+    nextDigit += shift / 8;
     return bit;
 }
 
 // 3.8.1.1.1: ends in Sentinel mode. Rounding Low up to a whole byte makes its last one needless.
 void finishRange() {
-    startSymbol();
+    flushDigits();
     codeBit(sentinelState, false);
-    writer.bits = (writer.bits + 0xFF) >> 8;
-    writer.count -= 8;
-    writeBits(writer, 0, 0);
+    digits[nextDigit++] = uint16_t((low + 0xFF) >> 8);
+    flushDigits();
+}
+
+void suspendRange(uint index) {
+    flushDigits();
+    suspendWriter(index, low, range, 0);
 }
 
 #include "codecs/ffv1/range_symbol.glsl"

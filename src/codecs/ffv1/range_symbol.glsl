@@ -2,12 +2,14 @@
 //
 // The includer defines the coder:
 //   bool codeBit(uint state, bool bit)  codes `bit` and returns it, or ignores it and decodes one
-//   void startSymbol()                  makes room for four calls of codeBit
-//   void reserveThree()                 makes room for three more
+//   largestExponent                     which also ends the loop on damaged data
+
+// The most calls of codeBit for one symbol. Each moves the stream on by a byte at most.
+const uint longestSymbol = 2 * largestExponent + 3;
 
 shared uint transitions[256];
 
-// The states of one context. Loops are unrolled so that every index is constant and these stay in registers.
+// The states of one context. Every index is constant, so that they stay in registers.
 uint states[8];
 
 // Every invocation of the workgroup must call it, and pass a barrier before it codes.
@@ -27,84 +29,82 @@ void storeStates(Quads contexts, uint context, int value) {
     if (abs(value) >= 16) contexts.at[2 * context + 1] = uvec4(states[4], states[5], states[6], states[7]);
 }
 
-// 3.8.1.1, 3.8.1.4: codes a bit with the state in one byte of `word`, and moves that state on.
-bool codeAdaptive(inout uint word, uint byte, bool bit) {
-    const int shift = 8 * int(byte);
-    const uint state = bitfieldExtract(word, shift, 8);
+// 3.8.1.1, 3.8.1.4: codes a bit and moves its state on, in the low byte. Both successors are fetched
+// while the bit is still unknown.
+bool codeAdaptive(inout uint state, bool bit) {
     const uint successors = transitions[state];
     bit = codeBit(state, bit);
-    word = bitfieldInsert(word, bit ? successors >> 8 : successors, shift, 8);
+    state = bit ? successors >> 8 : successors;
     return bit;
 }
 
-#define CODE_SLOT(slot, bit) codeAdaptive(states[(slot) / 4], (slot) % 4, bit)
-
-// Samples need at most 16, and headers 30. The bound ends the loop on damaged data.
-const uint largestExponent = 30;
-
-uint codeExponent(uint exponent) {
-    uint count = 0;
-    [[unroll]] for (uint index = 0; index < 9; ++index) {
-        if (index == 3 || index == 6) reserveThree();
-        if (!CODE_SLOT(exponentSlot(index), index < exponent)) break;
-        count = index + 1;
-    }
-    if (count == 9) {
-        for (; count < largestExponent; ++count) {
-            reserveThree();
-            if (!CODE_SLOT(exponentSlot(9), count < exponent)) break;
-        }
-    }
-    return count;
+bool codeSlot(uint slot, bool bit) {
+    const int shift = 8 * int(slot % 4);
+    uint state = bitfieldExtract(states[slot / 4], shift, 8);
+    bit = codeAdaptive(state, bit);
+    states[slot / 4] = bitfieldInsert(states[slot / 4], state, shift, 8);
+    return bit;
 }
 
-// Codes those of bits `highest` to `highest - 2` that lie below the leading one.
-void codeThreeBits(uint highest, uint exponent, uint magnitude, inout uint coded) {
-    reserveThree();
-    [[unroll]] for (uint below = 0; below < 3; ++below) {
-        const uint index = highest - below;
-        if (index < exponent && CODE_SLOT(mantissaSlot(index), (magnitude >> index & 1) != 0))
-            coded |= 1u << index;
-    }
+struct Magnitude {
+    uint given;  // For the encoder.
+    uint mantissa;
+    uint exponent;
+};
+
+bool codeExponentBit(inout Magnitude magnitude, uint index, uint stateIndex) {
+    magnitude.exponent = index;
+    return codeSlot(exponentSlot(stateIndex), magnitude.given >= 2u << index);
 }
 
-uint codeMantissa(uint exponent, uint magnitude) {
-    uint coded = 1u << exponent;
-    if (exponent > 3) {
-        if (exponent > 6) {
-            for (uint index = exponent - 1; index >= 9; --index) {
-                reserveThree();
-                if (CODE_SLOT(mantissaSlot(9), (magnitude >> index & 1) != 0)) coded |= 1u << index;
-            }
-            codeThreeBits(8, exponent, magnitude, coded);
-        }
-        codeThreeBits(5, exponent, magnitude, coded);
+void codeMantissaBit(inout Magnitude magnitude, uint index, uint stateIndex) {
+    if (codeSlot(mantissaSlot(stateIndex), (magnitude.given & 1u << index) != 0)) magnitude.mantissa |= 1u << index;
+}
+
+// From 9 up, all bits of the exponent share a state, as do all of the mantissa.
+void codeHighBits(inout Magnitude magnitude) {
+    uint index = 9;
+    while (codeExponentBit(magnitude, index, 9) && index < largestExponent) ++index;
+    while (index > 9) codeMantissaBit(magnitude, --index, 9);
+}
+
+// The exponent is unary, and the mantissa follows from the top down. So bit `index` of the mantissa is
+// there if bit `index` of the exponent is set, with all that concerns higher bits between the two.
+#define AROUND(index, higherBits)                    \
+    if (codeExponentBit(magnitude, index, index)) { \
+        higherBits;                                  \
+        codeMantissaBit(magnitude, index, index);    \
     }
-    codeThreeBits(2, exponent, magnitude, coded);
-    return coded;
+
+void codeMiddleBits(inout Magnitude magnitude) {
+    AROUND(4, AROUND(5, AROUND(6, AROUND(7, AROUND(8, codeHighBits(magnitude))))))
+}
+
+void codeMagnitude(inout Magnitude magnitude) {
+    AROUND(0, AROUND(1, AROUND(2, AROUND(3, codeMiddleBits(magnitude)))))
 }
 
 // The one slot that varies from lane to lane. It lies in word 3, 6 or 7.
 bool codeSign(uint exponent, bool negative) {
-    const uint slot = signSlot(min(exponent, 10));
-    uint word = slot < 16 ? states[3] : slot < 28 ? states[6] : states[7];
-    reserveThree();
-    negative = codeAdaptive(word, slot % 4, negative);
-    states[3] = slot < 16 ? word : states[3];
-    states[6] = slot / 4 == 6 ? word : states[6];
-    states[7] = slot >= 28 ? word : states[7];
+    const uint shift = 8 * min(exponent, 10) % 32;
+    const uint before = (exponent < 4 ? states[3] : exponent < 8 ? states[6] : states[7]) >> shift & 255;
+    uint state = before;
+    negative = codeAdaptive(state, negative);
+    const uint change = ((state ^ before) & 255) << shift;
+    if (exponent < 4) states[3] ^= change;
+    if (exponent >= 4 && exponent < 8) states[6] ^= change;
+    if (exponent >= 8) states[7] ^= change;
     return negative;
 }
 
 // Codes `value` with `states` and returns it, or ignores it and decodes one.
 int codeSymbol(int value, bool isSigned) {
-    startSymbol();
     int coded = 0;
-    if (!CODE_SLOT(zeroSlot, value == 0)) {
-        const uint magnitude = abs(value);
-        const uint exponent = codeExponent(findMSB(magnitude));
-        coded = int(codeMantissa(exponent, magnitude));
-        if (isSigned && codeSign(exponent, value < 0)) coded = -coded;
+    if (!codeSlot(zeroSlot, value == 0)) {
+        Magnitude magnitude = Magnitude(abs(value), 0, 0);
+        codeMagnitude(magnitude);
+        coded = int(1u << magnitude.exponent | magnitude.mantissa);
+        if (isSigned && codeSign(magnitude.exponent, value < 0)) coded = -coded;
     }
     return coded;
 }

@@ -10,10 +10,9 @@ int wrapDifference(int difference) {
     return bitfieldExtract(difference, 0, int(args.bits));
 }
 
-// A sample reduced to its bits, and taken as signed where 3.3.1 says so.
-int wrapSample(int value) {
-    const int offset = (args.flags & signedSamples) != 0 ? 32768 : 0;
-    return ((value + offset) & ((1 << args.bits) - 1)) - offset;
+// 3.3.1: where samples are taken as signed, the coder sees them raised by this, and so its zeros too.
+int signOffset() {
+    return (args.flags & signedSamples) != 0 ? 32768 : 0;
 }
 
 // 3.7.2.1

@@ -9,12 +9,12 @@ void resumeWriter(Slice slice) {
     writer.written = slice.coder.position;
     writer.held = slice.coder.held;
     writer.count = slice.coder.bitCount;
-    writer.bits = slice.coder.low;
+    writer.bits = slice.coder.bits;
 }
 
-void suspendWriter(uint index, uint range, uint runIndex) {
+void suspendWriter(uint index, uint low, uint range, uint runIndex) {
     Slices(args.slices).at[index].coder =
-        CoderState(writer.bits, range, runIndex, writer.written, writer.count, writer.held, 0);
+        CoderState(low, range, runIndex, writer.written, writer.count, uint(writer.bits), writer.held, 0);
 }
 
 // RFC 9043, 4.9: pads the slice to a byte and adds its footer, all but the CRC.

@@ -14,6 +14,8 @@ layout(local_size_x = 64) in;
 #include "codecs/ffv1/sample_model.glsl"
 #include "codecs/ffv1/slice_writer.glsl"
 
+const uint largestExponent = 30;
+
 #include "codecs/ffv1/frame_access.glsl"
 #include "codecs/ffv1/range_encoder.glsl"
 
@@ -73,15 +75,16 @@ uint headerField(SliceHeaders headers, Slice slice, uint field) {
 
 void writeHeader(SliceHeaders headers, Slice slice, uint index) {
     writer = openWriter(slice.bytes, slice.size);
-    startRange();
+    resumeRange(0, 0xFF00);
     // 4.4: keyframe.
     if (slice.cell == 0) codeBit(128, true);
     setStates(uvec4(0x80808080), uvec4(0x80808080));
     [[dont_unroll]] for (uint field = 0; field < 7 + headers.setIndexCount; ++field) {
+        flushDigits();
         codeSymbol(int(headerField(headers, slice, field)), false);
     }
     if (headers.golomb != 0) finishRange();
-    suspendWriter(index, range, 0);
+    suspendRange(index);
 }
 
 void main() {

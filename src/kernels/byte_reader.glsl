@@ -1,0 +1,66 @@
+// Gives each invocation a stream of bytes from any address, and zeros past its end. A stretch of it is
+// kept in shared memory, so that taking a byte needs neither a branch nor a wait for device memory.
+
+const uint stretchBytes = 128;
+
+// One word more than a stretch, which puts neighbouring invocations in different banks.
+const uint stretchPitch = stretchBytes + 4;
+
+shared uint8_t stretches[gl_WorkGroupSize.x * stretchPitch];
+
+Quads streamQuads;  // The aligned address at or before the stream's start.
+uint streamStart;   // This and the next two count bytes from there.
+uint streamEnd;
+uint stretchStart;
+uint streamCursor;  // In `stretches`.
+
+uint ownStretch() {
+    return gl_LocalInvocationIndex * stretchPitch;
+}
+
+void stageWord(uint offset, uint word) {
+    const int bytesLeft = int(streamEnd - stretchStart - offset);
+    if (bytesLeft < 4) word &= (1u << 8 * max(bytesLeft, 0)) - 1;
+    [[unroll]] for (uint byte = 0; byte < 4; ++byte) {
+        stretches[ownStretch() + offset + byte] = uint8_t(word >> 8 * byte);
+    }
+}
+
+void loadStretch() {
+    const uint position = stretchStart + streamCursor - ownStretch();
+    stretchStart = position & ~15u;
+    streamCursor = ownStretch() + position % 16;
+    [[dont_unroll]] for (uint offset = 0; offset < stretchBytes; offset += 64) {
+        uvec4 quads[4];
+        [[unroll]] for (uint quad = 0; quad < 4; ++quad) {
+            quads[quad] = streamQuads.at[min(stretchStart + offset + 16 * quad, streamEnd) / 16];
+        }
+        [[unroll]] for (uint word = 0; word < 16; ++word) stageWord(offset + 4 * word, quads[word / 4][word % 4]);
+    }
+}
+
+// Starts `position` bytes into the `size` bytes at `data`. None is staged yet.
+void openBytes(Address data, uint size, uint position) {
+    streamQuads = Quads(data & ~15ul);
+    streamStart = uint(data) & 15;
+    streamEnd = streamStart + size;
+    stretchStart = streamStart + position - stretchBytes;
+    streamCursor = ownStretch() + stretchBytes;
+}
+
+// Whether `count` bytes can be taken. After loadStretch, 112 can.
+bool hasBytes(uint count) {
+    return streamCursor <= ownStretch() + stretchBytes - count;
+}
+
+uint peekByte() {
+    return uint(stretches[streamCursor]);
+}
+
+void skipBytes(uint count) {
+    streamCursor += count;
+}
+
+uint bytesRead() {
+    return stretchStart + streamCursor - ownStretch() - streamStart;
+}
