@@ -1,0 +1,8 @@
+# Containers and frame sequences.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libav REQUIRED IMPORTED_TARGET GLOBAL libavformat>=59.27 libavcodec libavutil)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(vulcine_media STATIC ${sources})
+target_include_directories(vulcine_media PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(vulcine_media PUBLIC vulcine PkgConfig::libav fmt::fmt Threads::Threads)
