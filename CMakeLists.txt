@@ -33,6 +33,8 @@ target_compile_definitions(vulcine PRIVATE VULCINE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(vulcine PRIVATE Vulkan::Vulkan fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
 vulcine_embed_shaders(vulcine ${shaders})
 
+add_subdirectory(src/media)
+add_subdirectory(src/jobs)
 add_subdirectory(cli)
 
 if(VULCINE_TESTS)
