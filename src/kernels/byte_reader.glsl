@@ -1,12 +1,13 @@
 // Gives each invocation a stream of bytes from any address, and zeros past its end. A stretch of it is
 // kept in shared memory, so that taking a byte needs neither a branch nor a wait for device memory.
+// The includer defines `laneCount`, the invocations of a workgroup that read, and `ownLane()` among them.
 
 const uint stretchBytes = 128;
 
 // One word more than a stretch, which puts neighbouring invocations in different banks.
 const uint stretchPitch = stretchBytes + 4;
 
-shared uint8_t stretches[gl_WorkGroupSize.x * stretchPitch];
+shared uint8_t stretches[laneCount * stretchPitch];
 
 Quads streamQuads;  // The aligned address at or before the stream's start.
 uint streamStart;   // This and the next two count bytes from there.
@@ -15,7 +16,7 @@ uint stretchStart;
 uint streamCursor;  // In `stretches`.
 
 uint ownStretch() {
-    return gl_LocalInvocationIndex * stretchPitch;
+    return ownLane() * stretchPitch;
 }
 
 void stageWord(uint offset, uint word) {
@@ -35,7 +36,8 @@ void loadStretch() {
         [[unroll]] for (uint quad = 0; quad < 4; ++quad) {
             quads[quad] = streamQuads.at[min(stretchStart + offset + 16 * quad, streamEnd) / 16];
         }
-        [[unroll]] for (uint word = 0; word < 16; ++word) stageWord(offset + 4 * word, quads[word / 4][word % 4]);
+        [[unroll]] for (uint word = 0; word < 16; ++word)
+            stageWord(offset + 4 * word, quads[word / 4][word % 4]);
     }
 }
 
@@ -48,9 +50,9 @@ void openBytes(Address data, uint size, uint position) {
     streamCursor = ownStretch() + stretchBytes;
 }
 
-// Whether `count` bytes can be taken. After loadStretch, 112 can.
-bool hasBytes(uint count) {
-    return streamCursor <= ownStretch() + stretchBytes - count;
+// Allows `count` bytes to be taken, up to 112. A subgroup fetches together, so that it waits only once.
+void reserveBytes(uint count) {
+    if (subgroupAny(streamCursor > ownStretch() + stretchBytes - count)) loadStretch();
 }
 
 uint peekByte() {

@@ -7,15 +7,21 @@
 #extension GL_EXT_shader_16bit_storage : require
 #extension GL_EXT_shader_8bit_storage : require
 #extension GL_EXT_shader_explicit_arithmetic_types : require
+#extension GL_KHR_shader_subgroup_vote : require
 
 #include "kernels/shared.h"
 
 // Declares `name` as a view of an array of `type`, whose address is a multiple of `alignment`.
-#define ARRAY_VIEW(name, type, alignment) \
-    layout(buffer_reference, scalar, buffer_reference_align = alignment) buffer name { type at[]; }
+#define ARRAY_VIEW(name, type, alignment)                                              \
+    layout(buffer_reference, scalar, buffer_reference_align = alignment) buffer name { \
+        type at[];                                                                     \
+    }
 
 // Declares the shader's push constants as `args`.
-#define ARGUMENTS(type) layout(push_constant, scalar) uniform Arguments { type args; }
+#define ARGUMENTS(type)                               \
+    layout(push_constant, scalar) uniform Arguments { \
+        type args;                                    \
+    }
 
 ARRAY_VIEW(Bytes, uint8_t, 1);
 ARRAY_VIEW(Halves, uint16_t, 2);

@@ -5,9 +5,10 @@
 
 #include "kernels/prelude.glsl"
 
-layout(local_size_x_id = 0) in;
-
 #include "codecs/ffv1/slices.glsl"
+
+#include "codecs/ffv1/coder_lanes.glsl"
+
 #include "kernels/bit_reader.glsl"
 
 #include "codecs/ffv1/golomb.glsl"
@@ -62,20 +63,22 @@ void startLine() {
 }
 
 // 3.8.2.2, 3.8.2.4.1
-int decodeDifference(Address states, uint firstContext, uint context, uint x, uint width) {
+int decodeDifference(Address planeStates, uint context, uint samplesLeft) {
     inRun = inRun || context == 0;
-    if (inRun && runLeft == 0 && !runEnds) readRun(width - x);
+    if (inRun && runLeft == 0 && !runEnds) readRun(samplesLeft);
     int difference = 0;
     if (runLeft > 0) {
         --runLeft;
     } else {
-        difference = readScalar(Pairs(states), firstContext + context);
+        difference = readScalar(Pairs(planeStates), context);
         if (inRun && difference >= 0) ++difference;
         inRun = false;
         runEnds = false;
     }
     return difference;
 }
+
+const uint contextBytes = golombContextBytes;
 
 #include "codecs/ffv1/decode_lines.glsl"
 

@@ -2,10 +2,11 @@
 //
 // The includer defines:
 //   void startLine()
-//   int decodeDifference(Address states, uint firstContext, uint context, uint x, uint width)
+//   int decodeDifference(Address planeStates, uint context, uint samplesLeft)
+//   contextBytes
 
-layout(constant_id = 1) const uint setCount = 1;
-layout(constant_id = 2) const uint inputCount = 3;
+layout(constant_id = 3) const uint setCount = 1;
+layout(constant_id = 4) const uint inputCount = 3;
 const bool largeContext = inputCount > 3;
 
 shared int16_t quantization[inputCount * setCount * 256];
@@ -22,7 +23,7 @@ void loadQuantization() {
 
 // 3.4
 int quantize(uint which, uint set, int difference) {
-    return quantization[(which * setCount + set) * 256 + (difference & 255)];
+    return quantization[which * setCount * 256 + bitfieldInsert(set << 8, difference, 0, 8)];
 }
 
 #include "codecs/ffv1/context.glsl"
@@ -47,7 +48,7 @@ int sampleOf(UpperRow row, uint x, uint width) {
 void decodeLine(Slice slice, Lines lines, uint row, uint planeOfStep, uint width) {
     const uint plane = args.firstPlane + planeOfStep;
     const uint set = setOf(slice, plane);
-    const uint firstContext = contextPlane(plane) * slice.contexts;
+    const Address planeStates = slice.states + contextPlane(plane) * slice.contexts * contextBytes;
     Lines current = upperRow(lines, row, 0, planeOfStep).samples;
     UpperRow top = upperRow(lines, row, 1, planeOfStep);
     UpperRow topTop = upperRow(lines, row, 2, planeOfStep);
@@ -66,7 +67,7 @@ void decodeLine(Slice slice, Lines lines, uint row, uint planeOfStep, uint width
 
         const int context = contextOf(near, set);
         const int prediction = predict(near.left, near.top, near.topLeft);
-        const int difference = decodeDifference(slice.states, firstContext, abs(context), x, width);
+        const int difference = decodeDifference(planeStates, abs(context), width - x);
         const int value = (prediction + (context < 0 ? -difference : difference)) & mask;
         current.at[lineIndex(x)] = value;
         near = Neighbours(value, near.left, near.top, near.topRight, nextTopRight, nextTopTop);

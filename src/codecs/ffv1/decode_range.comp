@@ -5,9 +5,10 @@
 
 #include "kernels/prelude.glsl"
 
-layout(local_size_x_id = 0) in;
-
 #include "codecs/ffv1/slices.glsl"
+
+#include "codecs/ffv1/coder_lanes.glsl"
+
 #include "kernels/byte_reader.glsl"
 
 #include "codecs/ffv1/sample_model.glsl"
@@ -35,19 +36,17 @@ bool codeBit(uint state, bool ignored) {
 
 #include "codecs/ffv1/range_symbol.glsl"
 
-// Lanes that fetch at the same sample wait only once, so they do it before any of them is likely to run out.
-layout(constant_id = 3) const uint fetchInterval = 32;
-
 void startLine() {}
 
-int decodeDifference(Address address, uint firstContext, uint context, uint x, uint width) {
-    Quads contexts = Quads(address + firstContext * rangeContextBytes);
-    setStates(contexts.at[2 * context], contexts.at[2 * context + 1]);
-    if (x % fetchInterval == 0 || !hasBytes(longestSymbol)) loadStretch();
+int decodeDifference(Address planeStates, uint context, uint samplesLeft) {
+    states = Contexts(planeStates).at[context];
+    reserveBytes(longestSymbol);
     const int difference = codeSymbol(0, true);
-    storeStates(contexts, context, difference);
+    storeStates(Contexts(planeStates), context, difference);
     return difference;
 }
+
+const uint contextBytes = rangeContextBytes;
 
 #include "codecs/ffv1/decode_lines.glsl"
 

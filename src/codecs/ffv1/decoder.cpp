@@ -13,7 +13,6 @@
 #include "codecs/ffv1/steps.hpp"
 #include "codecs/ffv1/store.comp.hpp"
 #include "picture/frames.hpp"
-#include "util/tune.hpp"
 #include "vulcine/error.hpp"
 
 namespace vulcine::ffv1 {
@@ -228,9 +227,10 @@ private:
             .golomb = golomb ? 1U : 0U};
         commands.dispatch(shaders::ffv1_prepare, prepare, gpu::Grid::linear(slices.size()));
 
-        const gpu::Kernel coder(golomb ? shaders::ffv1_decode_golomb : shaders::ffv1_decode_range,
-                                {steps.coderGroupSize(), static_cast<uint32_t>(parameters.sets.size()),
-                                 large ? contextInputs : 3, tune("FI", parameters.codedBits() <= 11 ? 64U : 32U)});
+        gpu::Kernel coder(golomb ? shaders::ffv1_decode_golomb : shaders::ffv1_decode_range,
+                          steps.coderConstants());
+        coder.constants.push_back(parameters.sets.size());
+        coder.constants.push_back(large ? contextInputs : 3);
         const gpu::Kernel store(shaders::ffv1_store, frameConstants(parameters.format));
         gpu::Buffer results;
         steps.run(commands, [&](const Step& step) {

@@ -5,9 +5,9 @@
 
 #include "kernels/prelude.glsl"
 
-layout(local_size_x_id = 0) in;
-
 #include "codecs/ffv1/slices.glsl"
+
+#include "codecs/ffv1/coder_lanes.glsl"
 
 #include "codecs/ffv1/golomb.glsl"
 #include "codecs/ffv1/sample_model.glsl"

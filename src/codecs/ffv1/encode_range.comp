@@ -5,35 +5,31 @@
 
 #include "kernels/prelude.glsl"
 
-layout(local_size_x_id = 0) in;
-
 #include "codecs/ffv1/slices.glsl"
+
+#include "codecs/ffv1/coder_lanes.glsl"
 
 #include "codecs/ffv1/slice_writer.glsl"
 #include "codecs/ffv1/symbols.glsl"
 
 const uint largestExponent = 16;
 
-// Lanes that flush at the same sample share the time, so they do it before any of them is likely to need to.
-layout(constant_id = 1) const uint flushInterval = 16;
-
 #include "codecs/ffv1/range_encoder.glsl"
 
 // Symbols are fetched two ahead and their states one ahead, so that coding hides the wait for both.
-void encodeSymbols(Lines symbols, uint count, Quads contexts) {
+void encodeSymbols(Lines symbols, uint count, Contexts contexts) {
     int symbol = symbols.at[0];
     int next = symbols.at[lineIndex(min(1, count - 1))];
-    setStates(contexts.at[2 * symbolContext(symbol)], contexts.at[2 * symbolContext(symbol) + 1]);
+    states = contexts.at[symbolContext(symbol)];
     for (uint index = 0; index < count; ++index) {
+        reserveDigits(longestSymbol);
         const int afterNext = symbols.at[lineIndex(min(index + 2, count - 1))];
-        const uvec4 nextFirst = contexts.at[2 * symbolContext(next)];
-        const uvec4 nextSecond = contexts.at[2 * symbolContext(next) + 1];
+        const Context nextStates = contexts.at[symbolContext(next)];
 
-        if (index % flushInterval == 0 || !hasRoomForDigits(longestSymbol)) flushDigits();
         codeSymbol(symbolDifference(symbol), true);
         storeStates(contexts, symbolContext(symbol), symbolDifference(symbol));
 
-        if (symbolContext(next) != symbolContext(symbol)) setStates(nextFirst, nextSecond);
+        if (symbolContext(next) != symbolContext(symbol)) states = nextStates;
         symbol = next;
         next = afterNext;
     }
@@ -51,7 +47,7 @@ void main() {
 
     const Area area = stepArea(slice);
     const uint count = (endRow(area) - args.firstRow) * args.planeCount * area.width;
-    if (count > 0) encodeSymbols(linesOf(index), count, Quads(slice.states));
+    if (count > 0) encodeSymbols(linesOf(index), count, Contexts(slice.states));
 
     if ((args.flags & lastStep) != 0) {
         finishRange();

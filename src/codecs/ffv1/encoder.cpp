@@ -17,7 +17,6 @@
 #include "codecs/ffv1/steps.hpp"
 #include "picture/frames.hpp"
 #include "util/math.hpp"
-#include "util/tune.hpp"
 #include "vulcine/error.hpp"
 
 namespace vulcine::ffv1 {
@@ -136,7 +135,7 @@ private:
         const gpu::Kernel model(shaders::ffv1_model, constants);
         const gpu::Kernel coder(
             parameters_.coder == Coder::Golomb ? shaders::ffv1_encode_golomb : shaders::ffv1_encode_range,
-            {steps.coderGroupSize(), tune("EI", parameters_.codedBits() <= 11 ? 32U : 16U)});
+            steps.coderConstants());
         gpu::Buffer results;
         steps.run(commands, [&](const Step& step) {
             commands.barrier();

@@ -86,7 +86,6 @@ struct Step {
     Address headers;       // The encoder's SliceHeaders.
     uint sliceCount;
     uint lanesLog2;   // Slices to a subgroup.
-    uint spreadLog2;  // Invocations to a slice, of which one works.
     uint sliceWords;  // Of `lines`, for each slice.
     uint pitch;       // The widest slice.
     uint ringRows;    // The rows that `lines` holds.
@@ -98,6 +97,7 @@ struct Step {
     uint shiftY;
     uint bits;  // 3.8: of a coded sample.
     uint flags;
+    uint unused;
 };
 
 struct PrepareArguments {

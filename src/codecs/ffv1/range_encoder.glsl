@@ -1,4 +1,5 @@
-// The inverse of RFC 9043, 3.8.1.1. Needs slice_writer.glsl, and `largestExponent`.
+// The inverse of RFC 9043, 3.8.1.1. Needs slice_writer.glsl, `largestExponent`, and the lanes of
+// coder_lanes.glsl.
 //
 // Bytes that leave Low wait in shared memory as digits, each with its carry in a ninth bit. Coding a bit
 // then needs no branch, and a subgroup settles its carries now and then, all lanes at once.
@@ -8,14 +9,14 @@ const uint mostDigits = 64;
 // One word more than the digits, which puts neighbouring invocations in different banks.
 const uint digitPitch = mostDigits + 2;
 
-shared uint16_t digits[gl_WorkGroupSize.x * digitPitch];
+shared uint16_t digits[laneCount * digitPitch];
 
 uint low;
 uint range;
 uint nextDigit;
 
 uint firstDigit() {
-    return gl_LocalInvocationIndex * digitPitch;
+    return ownLane() * digitPitch;
 }
 
 void resumeRange(uint savedLow, uint savedRange) {
@@ -33,8 +34,8 @@ void flushDigits() {
     nextDigit = firstDigit();
 }
 
-bool hasRoomForDigits(uint count) {
-    return nextDigit <= firstDigit() + mostDigits - count;
+void reserveDigits(uint count) {
+    if (subgroupAny(nextDigit > firstDigit() + mostDigits - count)) flushDigits();
 }
 
 bool codeBit(uint state, bool bit) {

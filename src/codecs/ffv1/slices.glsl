@@ -54,14 +54,6 @@ uint ringLine(uint row, uint planeOfStep) {
     return (row % args.ringRows * args.planeCount + planeOfStep) * args.pitch;
 }
 
-// For the entropy coders: the slice of this invocation, if it has one. With many slices every
-// invocation has; with few they are spread over more subgroups, which then wait for fewer lanes.
-bool coderSlice(out uint slice) {
-    const uint invocation = linearGroup() * gl_WorkGroupSize.x + gl_LocalInvocationIndex;
-    slice = invocation >> args.spreadLog2;
-    return slice << args.spreadLog2 == invocation && slice < args.sliceCount;
-}
-
 // For the passes between frames and lines: the slice and column of this invocation, if it has one.
 bool tilePosition(out uint slice, out uint column) {
     const uint tilesAcross = divideUp(args.pitch, tileColumns);

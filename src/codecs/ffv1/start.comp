@@ -16,6 +16,12 @@ layout(local_size_x = 64) in;
 
 const uint largestExponent = 30;
 
+// One invocation writes the header.
+const uint laneCount = 1;
+uint ownLane() {
+    return 0;
+}
+
 #include "codecs/ffv1/frame_access.glsl"
 #include "codecs/ffv1/range_encoder.glsl"
 
@@ -78,7 +84,7 @@ void writeHeader(SliceHeaders headers, Slice slice, uint index) {
     resumeRange(0, 0xFF00);
     // 4.4: keyframe.
     if (slice.cell == 0) codeBit(128, true);
-    setStates(uvec4(0x80808080), uvec4(0x80808080));
+    states = Context(uvec4(0x80808080), uvec4(0x80808080));
     [[dont_unroll]] for (uint field = 0; field < 7 + headers.setIndexCount; ++field) {
         flushDigits();
         codeSymbol(int(headerField(headers, slice, field)), false);

@@ -34,7 +34,7 @@ bool isCpu(const gpu::Context& context) {
 /// A lane that shares its subgroup waits for the slowest symbol among them, so few slices are spread
 /// over as many subgroups as the device can keep busy.
 uint32_t lanesPerSubgroup(const gpu::Context& context, uint32_t slices) {
-    const uint32_t subgroups = context.concurrentSubgroups() * (isCpu(context) ? 1 : tune("WARPS", 2));
+    const uint32_t subgroups = context.concurrentSubgroups() * (isCpu(context) ? 1 : tune("WARPS", 1));
     return std::min(std::bit_ceil(divideUp(slices, subgroups)), context.info().subgroupSize);
 }
 
@@ -102,6 +102,7 @@ Steps::Steps(gpu::Context& context, const Parameters& parameters, const DeviceTa
         tallest_ = std::max(tallest_, slice.height);
     }
     const uint32_t lanes = lanesPerSubgroup(context, slices.size());
+    spread_ = context.info().subgroupSize / lanes;
     const uint32_t rows = rowsPerStep(format_, widest, tallest_);
     const uint32_t sliceWords = (rows + history) * planesPerStep(format_) * widest;
     lines_ = context.allocate(roundUp(slices.size(), lanes) * sliceWords * sizeof(int32_t));
@@ -115,7 +116,6 @@ Steps::Steps(gpu::Context& context, const Parameters& parameters, const DeviceTa
                .quantization = tables.quantization.address(),
                .sliceCount = static_cast<uint32_t>(slices.size()),
                .lanesLog2 = static_cast<uint32_t>(std::countr_zero(lanes)),
-               .spreadLog2 = static_cast<uint32_t>(std::countr_zero(context.info().subgroupSize / lanes)),
                .sliceWords = sliceWords,
                .pitch = widest,
                .ringRows = rows + history,
@@ -147,7 +147,7 @@ void Steps::run(gpu::Commands& commands, const std::function<void(const Step&)>&
 }
 
 gpu::Grid Steps::coderGrid() const {
-    return gpu::Grid::linear(divideUp(uint64_t{common_.sliceCount} << common_.spreadLog2, groupSize_));
+    return gpu::Grid::linear(divideUp(uint64_t{common_.sliceCount} * spread_, groupSize_));
 }
 
 gpu::Grid Steps::tileGrid() const {

@@ -40,8 +40,8 @@ public:
     /// What all steps have in common.
     const Step& common() const { return common_; }
 
-    /// For the shaders that give a slice to an invocation: constant 0 is `coderGroupSize`.
-    uint32_t coderGroupSize() const { return groupSize_; }
+    /// For the shaders that give a slice to an invocation: the constants of coder_lanes.glsl.
+    std::vector<uint32_t> coderConstants() const { return {groupSize_, spread_, groupSize_ / spread_}; }
     gpu::Grid coderGrid() const;
 
     /// For the shaders that work by tiles.
@@ -50,6 +50,7 @@ public:
 private:
     PixelFormat format_;
     uint32_t groupSize_;
+    uint32_t spread_ = 1;
     uint32_t tallest_ = 0;
     Step common_{};
     gpu::Buffer lines_;
