@@ -35,6 +35,7 @@ vulcine_embed_shaders(vulcine ${shaders})
 
 add_subdirectory(src/media)
 add_subdirectory(src/jobs)
+add_subdirectory(bench)
 add_subdirectory(cli)
 
 if(VULCINE_TESTS)

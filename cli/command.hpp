@@ -59,6 +59,7 @@ std::unique_ptr<Command> makeProbe();
 std::unique_ptr<Command> makeHash();
 std::unique_ptr<Command> makeDevices();
 std::unique_ptr<Command> makeDemo();
+std::unique_ptr<Command> makeBench();
 
 /// Sets the options and returns the chosen command, or null once help or the version has been printed.
 /// Throws UsageError.

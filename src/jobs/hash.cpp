@@ -14,12 +14,6 @@ extern "C" {
 namespace vulcine::jobs {
 namespace {
 
-std::string md5Of(const Bytes& bytes) {
-    std::array<uint8_t, 16> digest{};
-    av_md5_sum(digest.data(), bytes.data(), bytes.size());
-    return fmt::format("{:02x}", fmt::join(digest, ""));
-}
-
 std::string headerOf(const VideoInfo& video, Rational period) {
     return fmt::format(
         "#format: frame checksums\n#version: 2\n#hash: MD5\n#software: Vulcine\n#tb 0: {}/{}\n"
@@ -29,6 +23,12 @@ std::string headerOf(const VideoInfo& video, Rational period) {
 }
 
 }  // namespace
+
+std::string md5Of(const Bytes& bytes) {
+    std::array<uint8_t, 16> digest{};
+    av_md5_sum(digest.data(), bytes.data(), bytes.size());
+    return fmt::format("{:02x}", fmt::join(digest, ""));
+}
 
 std::string FrameHash::line() const {
     return fmt::format("0, {:10}, {:10}, {:8}, {:8}, {}\n", time, time, duration, size, md5);

@@ -4,6 +4,9 @@
 
 namespace vulcine::jobs {
 
+/// In hexadecimal.
+std::string md5Of(const Bytes& bytes);
+
 /// A line of FFmpeg's framemd5 format.
 struct FrameHash {
     int64_t time = 0;  ///< In frame periods, like the duration.

@@ -1,0 +1,43 @@
+#pragma once
+
+// Times the codecs on a file, beside FFmpeg on the same file, and checks what they made.
+
+#include <map>
+#include <optional>
+
+#include "bench/clip.hpp"
+
+namespace vulcine::bench {
+
+struct Options {
+    std::filesystem::path file;  ///< Empty for the benchmark clip.
+    ClipOptions clip;
+    std::string clipLayout = "gbrp10le";
+    std::filesystem::path keep;                   ///< Where to keep the clip's FFV1 file.
+    std::map<std::string, std::string> settings;  ///< Of the FFV1 encoders.
+    std::string ffmpeg;                           ///< Empty for no peer.
+    bool peerCpu = true;                          ///< Whether to time the peer's CPU codecs.
+    bool peerVulkan = true;
+    bool encode = true;
+    double seconds = 2;  ///< For each measurement.
+};
+
+struct Measurement {
+    std::string job;  ///< `decode`, `one frame` or `encode`.
+    std::string coder;
+    std::optional<double> framesPerSecond;  ///< No value where the peer cannot do the job.
+    std::optional<double> bytesPerFrame;
+};
+
+struct Result {
+    VideoInfo video;
+    std::string writer;  ///< Who encoded the clip. Empty for a given file.
+    std::string peer;
+    std::string checkedBy;
+    std::vector<Measurement> measurements;
+};
+
+/// Throws Error if any output that was timed is wrong.
+Result run(const Device& device, const Options& options);
+
+}  // namespace vulcine::bench
