@@ -50,9 +50,16 @@ void openBytes(Address data, uint size, uint position) {
     streamCursor = ownStretch() + stretchBytes;
 }
 
-// Allows `count` bytes to be taken, up to 112. A subgroup fetches together, so that it waits only once.
-void reserveBytes(uint count) {
-    if (subgroupAny(streamCursor > ownStretch() + stretchBytes - count)) loadStretch();
+bool lacksBytes(uint count) {
+    return streamCursor > ownStretch() + stretchBytes - count;
+}
+
+// Allows `count` bytes to be taken, up to 80. A subgroup that fetches together waits only once, but a
+// vote is slow too. So on every 16th `turn` it votes on whether any lane is getting low.
+void reserveBytes(uint count, uint turn) {
+    if (turn % 16 == 0 || lacksBytes(count)) {
+        if (subgroupAny(lacksBytes(count + 32))) loadStretch();
+    }
 }
 
 uint peekByte() {

@@ -63,9 +63,9 @@ void startLine() {
 }
 
 // 3.8.2.2, 3.8.2.4.1
-int decodeDifference(Address planeStates, uint context, uint samplesLeft) {
+int decodeDifference(Address planeStates, uint context, uint x, uint width) {
     inRun = inRun || context == 0;
-    if (inRun && runLeft == 0 && !runEnds) readRun(samplesLeft);
+    if (inRun && runLeft == 0 && !runEnds) readRun(width - x);
     int difference = 0;
     if (runLeft > 0) {
         --runLeft;

@@ -2,7 +2,7 @@
 //
 // The includer defines:
 //   void startLine()
-//   int decodeDifference(Address planeStates, uint context, uint samplesLeft)
+//   int decodeDifference(Address planeStates, uint context, uint x, uint width)
 //   contextBytes
 
 layout(constant_id = 3) const uint setCount = 1;
@@ -67,7 +67,7 @@ void decodeLine(Slice slice, Lines lines, uint row, uint planeOfStep, uint width
 
         const int context = contextOf(near, set);
         const int prediction = predict(near.left, near.top, near.topLeft);
-        const int difference = decodeDifference(planeStates, abs(context), width - x);
+        const int difference = decodeDifference(planeStates, abs(context), x, width);
         const int value = (prediction + (context < 0 ? -difference : difference)) & mask;
         current.at[lineIndex(x)] = value;
         near = Neighbours(value, near.left, near.top, near.topRight, nextTopRight, nextTopTop);

@@ -38,9 +38,9 @@ bool codeBit(uint state, bool ignored) {
 
 void startLine() {}
 
-int decodeDifference(Address planeStates, uint context, uint samplesLeft) {
+int decodeDifference(Address planeStates, uint context, uint x, uint width) {
     states = Contexts(planeStates).at[context];
-    reserveBytes(longestSymbol);
+    reserveBytes(longestSymbol, x);
     const int difference = codeSymbol(0, true);
     storeStates(Contexts(planeStates), context, difference);
     return difference;

@@ -22,7 +22,7 @@ void encodeSymbols(Lines symbols, uint count, Contexts contexts) {
     int next = symbols.at[lineIndex(min(1, count - 1))];
     states = contexts.at[symbolContext(symbol)];
     for (uint index = 0; index < count; ++index) {
-        reserveDigits(longestSymbol);
+        reserveDigits(longestSymbol, index);
         const int afterNext = symbols.at[lineIndex(min(index + 2, count - 1))];
         const Context nextStates = contexts.at[symbolContext(next)];
 

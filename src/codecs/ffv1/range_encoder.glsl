@@ -34,8 +34,15 @@ void flushDigits() {
     nextDigit = firstDigit();
 }
 
-void reserveDigits(uint count) {
-    if (subgroupAny(nextDigit > firstDigit() + mostDigits - count)) flushDigits();
+bool lacksRoom(uint count) {
+    return nextDigit > firstDigit() + mostDigits - count;
+}
+
+// As reserveBytes in byte_reader.glsl.
+void reserveDigits(uint count, uint turn) {
+    if (turn % 8 == 0 || lacksRoom(count)) {
+        if (subgroupAny(lacksRoom(count + 14))) flushDigits();
+    }
 }
 
 bool codeBit(uint state, bool bit) {

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 
+#include "gpu/memory_pool.hpp"
 #include "gpu/transfer.hpp"
 #include "kernels/crc.hpp"
 #include "util/math.hpp"
@@ -12,8 +13,10 @@
 namespace vulcine::ffv1 {
 namespace {
 
-/// A step is about this many samples of each slice, or a row if that is more.
-const uint32_t stepSamples = tune("STEP", 4096);
+/// A step is about this many samples of each slice, or a row if that is more. Every step waits for its
+/// slowest slice, so where there are few slices and memory to spare, steps are longer.
+constexpr uint64_t shortStep = 4096;
+constexpr uint64_t longStep = 32768;
 
 /// A submission ends after this many samples of each slice, which take a GPU about a tenth of a second.
 constexpr uint32_t submissionSamples = 65536;
@@ -22,8 +25,8 @@ uint32_t planesPerStep(const PixelFormat& format) {
     return format.model == ColorModel::Rgb ? format.planeCount() : 1;
 }
 
-uint32_t rowsPerStep(const PixelFormat& format, uint32_t width, uint32_t height) {
-    const uint32_t most = std::max(stepSamples / (width * planesPerStep(format)), 1U);
+uint32_t rowsPerStep(const PixelFormat& format, uint32_t width, uint32_t height, uint32_t samples) {
+    const uint32_t most = std::max(samples / (width * planesPerStep(format)), 1U);
     return divideUp(height, divideUp(height, most));
 }
 
@@ -83,7 +86,7 @@ gpu::BatchPlan planBatches(const gpu::Context& context, const Parameters& parame
         std::max(lanes / parameters.cells(), divideUp(fewestPixels, uint64_t{width} * height));
 
     const uint32_t sliceWidth = divideUp(width, parameters.columns);
-    const uint32_t rows = rowsPerStep(parameters.format, sliceWidth, divideUp(height, parameters.rows)) + 2;
+    const uint32_t rows = rowsPerStep(parameters.format, sliceWidth, divideUp(height, parameters.rows), shortStep) + 2;
     const uint64_t lineBytes =
         uint64_t{sliceWidth} * planesPerStep(parameters.format) * rows * sizeof(int32_t);
     return {.items = std::min(frames, mostFrames),
@@ -93,17 +96,19 @@ gpu::BatchPlan planBatches(const gpu::Context& context, const Parameters& parame
 
 Steps::Steps(gpu::Context& context, const Parameters& parameters, const DeviceTables& tables,
              std::span<const Slice> slices, Address table, Address pictures, uint32_t history)
-    : format_(parameters.format),
-      groupSize_(isCpu(context) ? context.info().subgroupSize
-                                : std::max(context.info().subgroupSize, tune("GROUP", 128))) {
+    : format_(parameters.format) {
     uint32_t widest = 0;
     for (const Slice& slice : slices) {
         widest = std::max(widest, slice.width);
         tallest_ = std::max(tallest_, slice.height);
     }
     const uint32_t lanes = lanesPerSubgroup(context, slices.size());
-    spread_ = context.info().subgroupSize / lanes;
-    const uint32_t rows = rowsPerStep(format_, widest, tallest_);
+    const uint32_t subgroup = context.info().subgroupSize;
+    spread_ = subgroup / lanes;
+    groupSize_ = isCpu(context) || spread_ > 1 ? subgroup : std::max(subgroup, tune("GROUP", 128));
+    const uint64_t spare = std::min<uint64_t>(context.pool(gpu::Memory::Device).budget() / 128, 128 << 20);
+    const uint64_t samples = std::clamp(spare / sizeof(int32_t) / slices.size(), shortStep, longStep);
+    const uint32_t rows = rowsPerStep(format_, widest, tallest_, isCpu(context) ? shortStep : samples);
     const uint32_t sliceWords = (rows + history) * planesPerStep(format_) * widest;
     lines_ = context.allocate(roundUp(slices.size(), lanes) * sliceWords * sizeof(int32_t));
 

@@ -49,7 +49,7 @@ public:
 
 private:
     PixelFormat format_;
-    uint32_t groupSize_;
+    uint32_t groupSize_ = 1;
     uint32_t spread_ = 1;
     uint32_t tallest_ = 0;
     Step common_{};
