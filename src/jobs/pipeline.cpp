@@ -10,6 +10,15 @@ uint64_t appetiteOf(const std::string& codec) {
     return codec == "dpx" || codec == "rawvideo" ? 1 : 6;
 }
 
+/// Where a header had to be interpreted, the summary says how.
+void noteDetails(const VideoInfo& video, media::Journal& journal) {
+    for (const auto& [name, text] : video.details) {
+        if ((name == "case" && text != "standard") || text.find("conflict") != std::string::npos) {
+            journal.note(fmt::format("{} {}: {}", video.codec, name, text));
+        }
+    }
+}
+
 }  // namespace
 
 Pipeline::Pipeline(const Input& input, const PendingDevice& device)
@@ -20,6 +29,7 @@ Pipeline::Pipeline(const Input& input, const PendingDevice& device)
     options.allocate = [device](size_t size) { return device.get().allocate(size); };
     source_ = media::openSource(input.path, options);
     if (layout_.empty()) layout_ = reel().video.layout;
+    noteDetails(reel().video, *journal_);
 }
 
 const VideoInfo& Pipeline::encodeAs(const std::string& codec, const std::string& layout,

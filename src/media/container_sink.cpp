@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "media/fallback.hpp"
 #include "media/muxer.hpp"
 #include "media/pcm.hpp"
 #include "media/sinks.hpp"
@@ -20,6 +21,14 @@ bool canCopy(const AVOutputFormat& format, const Track& track) {
     if (!track.isAudio() || (name != "mov" && name != "avi") || isPcm(codec)) return true;
     return codec == AV_CODEC_ID_MP3 || codec == AV_CODEC_ID_AC3 ||
            (name == "mov" && (codec == AV_CODEC_ID_AAC || codec == AV_CODEC_ID_ALAC));
+}
+
+/// Whether the channels are other than their number alone would suggest.
+bool hasUnusualChannels(const Track& track) {
+    const AVChannelLayout& layout = track.parameters->ch_layout;
+    AVChannelLayout usual{};
+    av_channel_layout_default(&usual, layout.nb_channels);
+    return layout.order != AV_CHANNEL_ORDER_UNSPEC && av_channel_layout_compare(&layout, &usual) != 0;
 }
 
 Tags settingsFor(const Target& target, const Reel& reel) {
@@ -114,6 +123,12 @@ private:
             stream.codecpar->codec_id = AV_CODEC_ID_SNOW;
             muxer_.output().substitute("\x86\x86V_SNOW", "\x86\x86V_FFV1");
         }
+        if (target.muxer == "yuv4mpegpipe") {
+            // This muxer takes frames and not packets, and writes them a row at a time.
+            stream.codecpar->codec_id = AV_CODEC_ID_WRAPPED_AVFRAME;
+            stream.codecpar->codec_tag = 0;
+            muxer_.output().io()->direct = 0;
+        }
     }
 
     void addTrack(const Target& target, const Reel& reel, size_t index) {
@@ -132,6 +147,11 @@ private:
         }
         if (track.isAttachment())
             track.tags.insert({{"filename", "attachment"}, {"mimetype", "application/octet-stream"}});
+        if (isPcm(track.parameters->codec_id) && (target.muxer == "matroska" || target.muxer == "nut") &&
+            hasUnusualChannels(track)) {
+            journal_->note(fmt::format("{} has no room for the speaker positions of track {}",
+                                       target.extension, index + 1));
+        }
         lane.stream = muxer_.addTrack(track).index;
         lane.timeBase = track.timeBase;
     }
@@ -167,6 +187,14 @@ private:
         packet->pts = packet->dts = video.time;
         packet->duration = video.duration;
         packet->flags = AV_PKT_FLAG_KEY;
+        AVFrame frame{};
+        if (const AVCodecParameters& stream = *muxer_.context().streams[0]->codecpar;
+            stream.codec_id == AV_CODEC_ID_WRAPPED_AVFRAME) {
+            pointAt(frame, video.data, static_cast<AVPixelFormat>(stream.format), stream.width,
+                    stream.height);
+            packet->data = reinterpret_cast<uint8_t*>(&frame);
+            packet->size = sizeof frame;
+        }
         muxer_.write(*packet, 0, timeBase_);
     }
 

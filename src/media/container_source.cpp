@@ -1,12 +1,8 @@
 #include <fmt/core.h>
 
-extern "C" {
-#include <libavutil/parseutils.h>
-}
-
 #include "media/demuxer.hpp"
 #include "media/fallback.hpp"
-#include "media/frame_clock.hpp"
+#include "media/frame_index.hpp"
 #include "media/pcm.hpp"
 #include "media/sources.hpp"
 #include "media/stream_mapping.hpp"
@@ -15,8 +11,6 @@ extern "C" {
 
 namespace vulcine::media {
 namespace {
-
-constexpr Rational microsecond{1, AV_TIME_BASE};
 
 DemuxerOptions demuxerOptions(const fs::path& path, const SourceOptions& options, std::stop_token stop) {
     DemuxerOptions result{.journal = options.journal, .stop = std::move(stop)};
@@ -30,14 +24,6 @@ DemuxerOptions demuxerOptions(const fs::path& path, const SourceOptions& options
         throw UsageError(path.string() + " has no header: give --input-size and --input-pix-fmt");
     }
     return result;
-}
-
-AVStream* firstVideo(const AVFormatContext& context) {
-    for (AVStream* stream : std::span(context.streams, context.nb_streams)) {
-        const bool cover = (stream->disposition & AV_DISPOSITION_ATTACHED_PIC) != 0;
-        if (stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO && !cover) return stream;
-    }
-    return nullptr;
 }
 
 /// The layout of uncompressed video whose packets need no rearranging. AVI and MOV pad and flip rows.
@@ -54,17 +40,20 @@ public:
     ContainerSource(const fs::path& path, SourceOptions options, std::stop_token stop)
         : options_(std::move(options)), demuxer_(path, demuxerOptions(path, options_, std::move(stop))) {
         reel_.name = demuxer_.name();
-        reel_.container = demuxer_.format().substr(0, demuxer_.format().find(','));
+        reel_.container = demuxer_.format();
         reel_.files = [id = fileId(path == "-" ? "/dev/stdin" : path)] {
             return id ? std::set{*id} : std::set<FileId>{};
         };
         try {
-            findVideo();
+            demuxer_.analyse();
+            video_ = demuxer_.firstVideo();
+            if (video_ == nullptr) throw DataError("it holds no video");
             readDescription(reel_, demuxer_.context(), *video_);
             chooseDecoder();
             chooseTracks();
             setClock();
-            countFrames();
+            reel_.frameCount =
+                estimateFrameCount(demuxer_, options_.raw ? reel_.ffmpegRate : reel_.video.frameRate);
             if (options_.range.first > 0) seekTowards(path, options_.range.first);
             describeVideo();
         } catch (const FaultError&) {
@@ -92,22 +81,6 @@ private:
         Item item;
         av::Owned<AVFrame> decoded;
     };
-
-    void findVideo() {
-        if (AVStream* video = firstVideo(demuxer_.context())) {
-            AVCodecParameters& parameters = *video->codecpar;
-            if (parameters.width > 0 && parameters.height > 0)
-                checkPictureSize(parameters.width, parameters.height);
-            // Given any pixel format, libavformat does not decode a frame to learn the true one.
-            if (parameters.codec_id != AV_CODEC_ID_RAWVIDEO &&
-                hasCodec(avcodec_get_name(parameters.codec_id))) {
-                parameters.format = AV_PIX_FMT_GRAY8;
-            }
-        }
-        demuxer_.analyse();
-        video_ = firstVideo(demuxer_.context());
-        if (video_ == nullptr) throw DataError("it holds no video");
-    }
 
     void chooseDecoder() {
         VideoInfo& video = reel_.video;
@@ -157,6 +130,11 @@ private:
         if (!reel_.ffmpegRate.known()) reel_.ffmpegRate = reel_.video.frameRate;
 
         origin_ = context.start_time == AV_NOPTS_VALUE ? 0 : context.start_time;
+        // A broadcast has no start of its own, so without its sound it starts with its picture.
+        if ((context.iformat->flags & AVFMT_TS_DISCONT) != 0 && reel_.tracks.empty() &&
+            video_->start_time != AV_NOPTS_VALUE) {
+            origin_ = rescale(video_->start_time, fromAv(video_->time_base), microsecond);
+        }
         if (origin_ >= AV_TIME_BASE / 1000) {
             options_.journal->note(
                 fmt::format("the input's times start at {:.3f} s and are moved to start at 0",
@@ -177,19 +155,6 @@ private:
         reel_.videoStart = clock_->start();
     }
 
-    void countFrames() {
-        int64_t duration = demuxer_.context().duration;
-        if (video_->duration > 0) {
-            duration = rescale(video_->duration, fromAv(video_->time_base), microsecond);
-        } else if (const AVDictionaryEntry* tag = av_dict_get(video_->metadata, "DURATION", nullptr, 0)) {
-            av_parse_time(&duration, tag->value, 1);
-        }
-        if (duration > 0 && demuxer_.seekable()) {
-            reel_.frameCount = rescale(duration, microsecond,
-                                       inverse(options_.raw ? reel_.ffmpegRate : reel_.video.frameRate));
-        }
-    }
-
     /// Seeks if the file's index proves which frame it lands on, and the sound's times are exact.
     void seekTowards(const fs::path& path, int64_t frame) {
         const auto exact = [](const Track& track) {
@@ -202,16 +167,8 @@ private:
             !std::all_of(reel_.tracks.begin(), reel_.tracks.end(), exact)) {
             return;
         }
-        // Some formats load their index on the first seek, which would lose our place.
-        const Demuxer scout(path, {std::make_shared<Journal>()});
-        AVStream* stream = firstVideo(scout.context());
-        if (stream == nullptr || av_seek_frame(&scout.context(), stream->index, 0, 0) < 0) return;
-        if (frame >= avformat_index_get_entries_count(stream)) return;
-        for (int i = 0; i <= frame; ++i) {
-            if (clock_->periodsTo(avformat_index_get_entry(stream, i)->timestamp) != i) return;
-        }
-        const int64_t time = avformat_index_get_entry(stream, static_cast<int>(frame))->timestamp;
-        sought_ = av_seek_frame(&demuxer_.context(), video_->index, time, AVSEEK_FLAG_BACKWARD) >= 0;
+        const auto time = indexedTimeOf(path, frame, *clock_);
+        sought_ = time && av_seek_frame(&demuxer_.context(), video_->index, *time, AVSEEK_FLAG_BACKWARD) >= 0;
     }
 
     /// From the first frame, or the first sound one among the first few when salvaging.
@@ -242,7 +199,11 @@ private:
         std::shared_ptr<AVPacket> packet = demuxer_.read(frames_);
         ended_ = !packet;
         if (ended_ || packet->stream_index == video_->index) {
-            if (packet && std::exchange(sought_, false)) frames_ = clock_->periodsTo(timeOf(*packet)).value();
+            if (packet && std::exchange(sought_, false)) {
+                const auto landed = clock_->periodsTo(timeOf(*packet));
+                if (!landed || *landed > options_.range.first) throw DataError("its index is wrong");
+                frames_ = *landed;
+            }
             if (fallback_) return decode(packet.get());
             if (packet) addVideo(packet);
         } else if (const auto track = tracks_.find(packet->stream_index); track != tracks_.end()) {

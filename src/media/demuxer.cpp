@@ -7,6 +7,7 @@ extern "C" {
 }
 
 #include "media/frame_names.hpp"
+#include "vulcine/codecs.hpp"
 
 namespace vulcine::media {
 namespace {
@@ -31,6 +32,18 @@ bool nutIsCut(const InputStream& input) {
     const auto tail = input.tail();
     const uint64_t length = AV_RB64(tail.data());
     return length < tail.size() || length > input.size();
+}
+
+/// Whether the header lists a sample that the file is too short for.
+bool movIsCut(const AVFormatContext& context, const InputStream& input) {
+    for (AVStream* stream : std::span(context.streams, context.nb_streams)) {
+        const AVIndexEntry* last =
+            avformat_index_get_entry(stream, avformat_index_get_entries_count(stream) - 1);
+        if (last != nullptr && stream->discard != AVDISCARD_ALL &&
+            std::cmp_greater(last->pos + last->size, input.size()))
+            return true;
+    }
+    return false;
 }
 
 }  // namespace
@@ -60,7 +73,30 @@ Demuxer::Demuxer(const fs::path& path, DemuxerOptions options)
     context_.reset(context);
 }
 
+std::string Demuxer::format() const {
+    const std::string names = context_->iformat->name;
+    return names.substr(0, names.find(','));
+}
+
+AVStream* Demuxer::firstVideo() const {
+    for (AVStream* stream : std::span(context_->streams, context_->nb_streams)) {
+        const bool cover = (stream->disposition & AV_DISPOSITION_ATTACHED_PIC) != 0;
+        if (stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO && !cover) return stream;
+    }
+    return nullptr;
+}
+
 void Demuxer::analyse() {
+    if (const AVStream* video = firstVideo()) {
+        AVCodecParameters& parameters = *video->codecpar;
+        if (parameters.width > 0 && parameters.height > 0)
+            checkPictureSize(parameters.width, parameters.height);
+
+        // Given any pixel format, libavformat does not decode a frame to learn the true one.
+        if (parameters.codec_id != AV_CODEC_ID_RAWVIDEO && hasCodec(avcodec_get_name(parameters.codec_id))) {
+            parameters.format = AV_PIX_FMT_GRAY8;
+        }
+    }
     earlyDamage_ = log_.explain(avformat_find_stream_info(context_.get(), nullptr));
 }
 
@@ -93,6 +129,7 @@ void Demuxer::reportEarlyDamage(std::optional<int64_t> frame) {
 /// For the formats whose demuxers take a cut for the end.
 bool Demuxer::isCutShort() const {
     if (format() == "avi" || format() == "wav") return riffIsCut(input_);
+    if (format() == "mov") return movIsCut(*context_, input_);
     if (format() == "nut") return nutIsCut(input_);
     return format() == "yuv4mpegpipe" && lastPacketEnd_ != input_.size();
 }

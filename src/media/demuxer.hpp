@@ -18,8 +18,11 @@ public:
 
     AVFormatContext& context() const { return *context_; }
     const std::string& name() const { return input_.file().name(); }
-    std::string format() const { return context_->iformat->name; }
+    std::string format() const;
     bool seekable() const { return input_.seekable(); }
+
+    /// Null if there is none.
+    AVStream* firstVideo() const;
 
     /// Completes the streams' descriptions from their first packets.
     void analyse();

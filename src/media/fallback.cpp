@@ -160,21 +160,27 @@ Bytes encodePicture(const std::string& codec, const VideoInfo& video, const Byte
     const std::string action = "encode " + codec;
     const auto context = av::own(avcodec_alloc_context3(avcodec_find_encoder(codecNamed(codec))));
     const auto frame = av::own(av_frame_alloc());
-    frame->width = context->width = static_cast<int>(video.width);
-    frame->height = context->height = static_cast<int>(video.height);
-    frame->format = context->pix_fmt = av_get_pix_fmt(video.layout.c_str());
+    context->width = static_cast<int>(video.width);
+    context->height = static_cast<int>(video.height);
+    context->pix_fmt = av_get_pix_fmt(video.layout.c_str());
     frame->sample_aspect_ratio = context->sample_aspect_ratio =
         video.sampleAspect.known() ? toAv(video.sampleAspect) : AVRational{1, 1};
     context->time_base = toAv(inverse(video.frameRate));
     av::check(avcodec_open2(context.get(), nullptr, nullptr), action);
-    av::check(av_image_fill_arrays(frame->data, frame->linesize, pixels.data(), context->pix_fmt,
-                                   frame->width, frame->height, 1),
-              action);
+    pointAt(*frame, pixels, context->pix_fmt, context->width, context->height);
     av::check(avcodec_send_frame(context.get(), frame.get()), action);
     av::check(avcodec_send_frame(context.get(), nullptr), action);
     auto packet = av::own(av_packet_alloc());
     av::check(avcodec_receive_packet(context.get(), packet.get()), action);
     return bytesOf(std::move(packet));
+}
+
+void pointAt(AVFrame& frame, const Bytes& pixels, AVPixelFormat format, int width, int height) {
+    frame.format = format;
+    frame.width = width;
+    frame.height = height;
+    av::check(av_image_fill_arrays(frame.data, frame.linesize, pixels.data(), format, width, height, 1),
+              "lay out a picture");
 }
 
 Bytes bytesOf(std::shared_ptr<AVPacket> packet) {

@@ -33,6 +33,9 @@ Bytes pixelsOf(const AVFrame& frame, const VideoInfo& video, const Allocator& al
 /// Makes a file of one `rawvideo` packet.
 Bytes encodePicture(const std::string& codec, const VideoInfo& video, const Bytes& pixels);
 
+/// Makes a frame refer to the pixels of a `rawvideo` packet.
+void pointAt(AVFrame& frame, const Bytes& pixels, AVPixelFormat format, int width, int height);
+
 /// Shares a packet's bytes.
 Bytes bytesOf(std::shared_ptr<AVPacket> packet);
 

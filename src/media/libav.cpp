@@ -112,7 +112,7 @@ Owned<AVCodecContext> openDecoder(const AVCodecParameters& parameters, Rational 
     context->pkt_timebase = toAv(timeBase);
     context->thread_count = threads;
     context->max_pixels = maxPicturePixels;
-    context->err_recognition = AV_EF_CRCCHECK | AV_EF_EXPLODE;
+    context->err_recognition = AV_EF_CRCCHECK;
     const int result = avcodec_open2(context.get(), codec, nullptr);
     const auto problem = log.explain(result);
     if (result < 0) throw DataError("cannot decode " + name + ": " + problem.value_or(""));

@@ -105,6 +105,8 @@ constexpr bool matroskaKnowsRotation = LIBAVFORMAT_VERSION_INT >= AV_VERSION_INT
 
 }  // namespace av
 
+constexpr Rational microsecond{1, AV_TIME_BASE};
+
 inline AVRational toAv(Rational ratio) {
     return {ratio.num, ratio.den};
 }

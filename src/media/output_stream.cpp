@@ -6,7 +6,7 @@ namespace vulcine::media {
 
 OutputStream::OutputStream(File file, bool seekable, Journal& journal)
     : file_(std::move(file)), seekable_(seekable), journal_(journal) {
-    constexpr int bufferSize = 64 << 10;
+    constexpr int bufferSize = 1 << 20;
     // The data is const in some versions of libavformat and not in others.
     const auto onWrite = [](void* self, auto* data, int size) -> int {
         return static_cast<OutputStream*>(self)->write({data, static_cast<size_t>(size)});

@@ -79,7 +79,10 @@ std::vector<std::string> lostProperties(const Reel& reel, const Target& target) 
               target.muxer != "yuv4mpegpipe",
           0, "chroma siting");
     check(!reel.tags.empty(), holds::FileTags, "file's tags");
-    check(!video.tags.empty(), holds::VideoTags, "video's tags");
+    // A DPX header has room for its own tags only.
+    const bool foreign = std::any_of(video.tags.begin(), video.tags.end(),
+                                     [](auto& tag) { return !tag.first.starts_with("DPX_"); });
+    check(!video.tags.empty(), target.isSequence() && foreign ? 0U : holds::VideoTags, "video's tags");
     check(reel.firstNumber > 0 && !target.isSequence(), holds::VideoTags, "first frame's number");
     check(!reel.chapters.empty(), holds::Chapters, "chapters");
     check(hasSideData(AV_PKT_DATA_DISPLAYMATRIX),
