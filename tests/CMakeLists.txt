@@ -21,3 +21,7 @@ vulcine_add_tests(engine)
 vulcine_add_tests(picture)
 vulcine_add_tests(dpx)
 vulcine_add_tests(ffv1)
+
+find_package(nlohmann_json REQUIRED)
+vulcine_add_tests(cli vulcine_media nlohmann_json::nlohmann_json)
+add_dependencies(cli_tests vulcine_cli)
