@@ -15,8 +15,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-    # Debian 12's GCC 12.2 has a peephole that can turn std::abs(x) into -x.
-    add_compile_options(-fno-peephole2)
+    # From -O2 up, Debian 12's GCC 12.2 has a peephole that can turn std::abs(x) into -x.
+    add_compile_options($<$<NOT:$<CONFIG:Debug>>:-O1> -finline-functions)
 endif()
 
 find_package(Threads REQUIRED)

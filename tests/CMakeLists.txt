@@ -7,15 +7,30 @@ target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(test_support PUBLIC vulcine GTest::gmock rapidcheck fmt::fmt)
 target_compile_options(test_support PUBLIC -O1)
 
-# One program for each folder, named FOLDER_tests.
+set(validation VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation)
+
+# One program for each folder, named FOLDER_tests. It runs on the best device.
 function(vulcine_add_tests folder)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-    if(sources)
-        add_executable(${folder}_tests ${sources})
-        target_link_libraries(${folder}_tests PRIVATE test_support ${ARGN})
-        add_test(NAME ${folder} COMMAND ${folder}_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-    endif()
+    add_executable(${folder}_tests ${sources})
+    target_link_libraries(${folder}_tests PRIVATE test_support ${ARGN})
+    add_test(NAME ${folder} COMMAND ${folder}_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(${folder} PROPERTIES ENVIRONMENT "${validation};LP_NATIVE_VECTOR_WIDTH=256")
 endfunction()
+
+# Runs the tests of shaders again on lavapipe, with subgroups of 4 and of 16 instead of 8.
+function(vulcine_vary_subgroups)
+    foreach(folder IN LISTS ARGN)
+        foreach(lanes 4 16)
+            math(EXPR bits "32 * ${lanes}")
+            add_test(NAME ${folder}_subgroup${lanes} COMMAND ${folder}_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+            set_tests_properties(${folder}_subgroup${lanes} PROPERTIES
+                ENVIRONMENT "VULCINE_TEST_DEVICE=cpu;LP_NATIVE_VECTOR_WIDTH=${bits}")
+        endforeach()
+    endforeach()
+endfunction()
+
+vulcine_vary_subgroups(engine picture dpx ffv1)
 
 vulcine_add_tests(engine)
 vulcine_add_tests(picture)

@@ -5,7 +5,6 @@
 #include "codecs/codec.hpp"
 #include "gpu/transfer.hpp"
 #include "picture/frames.hpp"
-#include "util/tune.hpp"
 
 namespace vulcine {
 namespace {
@@ -130,7 +129,7 @@ private:
     uint64_t uploadingBytes_ = 0;
 
     // Batches wait for transfers, and both use the codec, so they are destroyed in that order.
-    ThreadPool transfers_{tune("THREADS", ThreadPool::defaultSize())};
+    ThreadPool transfers_{ThreadPool::defaultSize()};
     std::optional<gpu::BatchQueue<Job, Decoded>> queue_;
 };
 

@@ -5,13 +5,12 @@
 
 #include "gpu/commands.hpp"
 #include "gpu/memory_pool.hpp"
-#include "util/tune.hpp"
 
 namespace vulcine::gpu {
 namespace {
 
 /// Ordinary memory is staged this much at a time, which spreads a large packet over several threads.
-const size_t pieceSize = tune("PIECE", 4) << 20;
+constexpr size_t pieceSize = 4 << 20;
 
 void copyNow(Context& context, Engine engine, const Buffer& from, const Buffer& to) {
     Commands commands(context, engine);

@@ -12,7 +12,6 @@
 #include <fmt/format.h>
 
 #include "gpu/validation.hpp"
-#include "util/tune.hpp"
 
 namespace vulcine::gpu {
 namespace {
@@ -117,7 +116,11 @@ DeviceInfo inspect(const vk::raii::PhysicalDevice& device) {
     }
     const auto driver = propertiesOf<vk::PhysicalDeviceDriverProperties>(device);
     info.driver = fmt::format("{} {}", driver.driverName.data(), driver.driverInfo.data());
-    info.subgroupSize = propertiesOf<vk::PhysicalDeviceSubgroupProperties>(device).subgroupSize;
+    const auto subgroups = propertiesOf<vk::PhysicalDeviceSubgroupProperties>(device);
+    info.subgroupSize = subgroups.subgroupSize;
+    if (!(subgroups.supportedOperations & vk::SubgroupFeatureFlagBits::eVote)) {
+        info.problem = "it lacks Vulkan's subgroup votes; update its driver";
+    }
 
     Features features =
         device.getFeatures2<vk::PhysicalDeviceFeatures2, vk::PhysicalDeviceVulkan11Features,
@@ -199,9 +202,8 @@ Gpu::Gpu(Adapter from) : adapter(std::move(from)) {
     constexpr std::array<float, 4> priorities{};
 
     // A compute-only family leaves the desktop's drawing alone.
-    compute = findFamily(adapter.handle, eCompute, eGraphics, tune("QUEUES", priorities.size()));
-    if (compute.count == 0 || tune("GFX", 0))
-        compute = findFamily(adapter.handle, eCompute, {}, priorities.size());
+    compute = findFamily(adapter.handle, eCompute, eGraphics, priorities.size());
+    if (compute.count == 0) compute = findFamily(adapter.handle, eCompute, {}, priorities.size());
     if (compute.count == 0) throw DeviceError("it has no compute queue");
     transfer = findFamily(adapter.handle, eTransfer, eCompute | eGraphics, 2);
 

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "picture/color.hpp"
 #include "util/math.hpp"
 #include "vulcine/error.hpp"
 
@@ -19,13 +20,11 @@ uint64_t planeBytes(uint32_t plane, uint32_t width, uint32_t height, const Pixel
 }
 
 uint32_t blackSample(const PixelFormat& format, uint32_t plane, ColorRange range) {
-    const bool isAlpha = format.alpha && plane + 1 == format.planeCount();
-    if (format.isFloat()) return std::bit_cast<uint32_t>(isAlpha ? 1.0F : 0.0F);
-    if (isAlpha) return (1U << format.depth) - 1;
-    if (format.isChroma(plane)) return 1U << (format.depth - 1);
-    const bool limited =
-        range == ColorRange::Limited || (range == ColorRange::Unknown && format.model == ColorModel::YCbCr);
-    return limited ? 16U << (format.depth - 8) : 0;
+    const bool opaque = isAlpha(format, plane);
+    if (format.isFloat()) return std::bit_cast<uint32_t>(opaque ? 1.0F : 0.0F);
+    const Quantization scale =
+        quantizationOf(format, plane, range != ColorRange::Unknown ? range : defaultRange(format));
+    return scale.zero + (opaque ? scale.span : 0);
 }
 
 }  // namespace

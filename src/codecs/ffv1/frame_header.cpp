@@ -197,13 +197,12 @@ FrameHeader readFrameHeader(Data packet, const std::shared_ptr<const Parameters>
 
     const std::vector<Extent> chain = followFooters(packet, *configuration);
     FrameHeader frame = readSlices(packet, chain, *configuration, width, height);
-    if (!frame.damage.empty() && configuration->sliceCrcs) {
+    const bool tidy = !chain.empty() && chain.front().offset == 0 && chain.size() == frame.slices.size();
+    if ((!tidy || !frame.damage.empty()) && configuration->sliceCrcs) {
         frame = readSlices(packet, searchByCrc(packet), *configuration, width, height);
     }
-    if (frame.damage.empty() &&
-        (chain.empty() || chain.front().offset != 0 || chain.size() != frame.slices.size())) {
+    if (!tidy && frame.damage.empty())
         frame.damage.push_back({.cause = "the packet holds bytes that belong to no slice"});
-    }
     frame.parameters = configuration;
     // The first symbol is 1, for a key frame, when Low starts in the upper half of the range.
     frame.key = packet.size() >= 2 && (packet[0] << 8 | packet[1]) >= 0xFF00 / 2;

@@ -8,7 +8,6 @@
 #include "gpu/transfer.hpp"
 #include "kernels/crc.hpp"
 #include "util/math.hpp"
-#include "util/tune.hpp"
 
 namespace vulcine::ffv1 {
 namespace {
@@ -37,7 +36,8 @@ bool isCpu(const gpu::Context& context) {
 /// A lane that shares its subgroup waits for the slowest symbol among them, so few slices are spread
 /// over as many subgroups as the device can keep busy.
 uint32_t lanesPerSubgroup(const gpu::Context& context, uint32_t slices) {
-    const uint32_t subgroups = context.concurrentSubgroups() * (isCpu(context) ? 1 : tune("WARPS", 1));
+    const uint32_t subgroups = context.concurrentSubgroups();
+    if (!isCpu(context) && slices <= 2 * subgroups) return 1;
     return std::min(std::bit_ceil(divideUp(slices, subgroups)), context.info().subgroupSize);
 }
 
@@ -80,18 +80,20 @@ gpu::BatchPlan planBatches(const gpu::Context& context, const Parameters& parame
                            uint32_t height) {
     constexpr uint64_t fewestPixels = 2 << 20;
     constexpr uint64_t mostFrames = 2048;
-    const uint64_t lanes =
-        uint64_t{context.concurrentSubgroups()} * context.info().subgroupSize * tune("FILL", 8) / 4;
+    // More lanes hide more waiting, unless their contexts then crowd each other out of the cache.
+    const auto isSmall = [](const QuantizationSet& set) { return set.contextCount() <= 64; };
+    const uint64_t lanes = uint64_t{context.concurrentSubgroups()} * context.info().subgroupSize *
+                           (isCpu(context) || std::ranges::any_of(parameters.sets, isSmall) ? 2 : 1);
     const uint64_t frames =
         std::max(lanes / parameters.cells(), divideUp(fewestPixels, uint64_t{width} * height));
 
     const uint32_t sliceWidth = divideUp(width, parameters.columns);
-    const uint32_t rows = rowsPerStep(parameters.format, sliceWidth, divideUp(height, parameters.rows), shortStep) + 2;
+    const uint32_t rows =
+        rowsPerStep(parameters.format, sliceWidth, divideUp(height, parameters.rows), shortStep) + 2;
     const uint64_t lineBytes =
         uint64_t{sliceWidth} * planesPerStep(parameters.format) * rows * sizeof(int32_t);
     return {.items = std::min(frames, mostFrames),
-            .bytesPerItem = (lineBytes + sizeof(Slice)) * parameters.cells(),
-            .threads = tune("BATCHES", 2)};
+            .bytesPerItem = (lineBytes + sizeof(Slice)) * parameters.cells()};
 }
 
 Steps::Steps(gpu::Context& context, const Parameters& parameters, const DeviceTables& tables,
@@ -105,7 +107,7 @@ Steps::Steps(gpu::Context& context, const Parameters& parameters, const DeviceTa
     const uint32_t lanes = lanesPerSubgroup(context, slices.size());
     const uint32_t subgroup = context.info().subgroupSize;
     spread_ = subgroup / lanes;
-    groupSize_ = isCpu(context) || spread_ > 1 ? subgroup : std::max(subgroup, tune("GROUP", 128));
+    groupSize_ = isCpu(context) || spread_ > 1 ? subgroup : std::max(subgroup, 128U);
     const uint64_t spare = std::min<uint64_t>(context.pool(gpu::Memory::Device).budget() / 128, 128 << 20);
     const uint64_t samples = std::clamp(spare / sizeof(int32_t) / slices.size(), shortStep, longStep);
     const uint32_t rows = rowsPerStep(format_, widest, tallest_, isCpu(context) ? shortStep : samples);
