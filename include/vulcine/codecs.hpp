@@ -23,6 +23,8 @@ struct CodecInfo {
 
 std::vector<CodecInfo> listCodecs();
 bool hasCodec(std::string_view name);
+/// Every codec decodes, but not every one encodes.
+bool hasEncoder(std::string_view name);
 
 /// Completes what a container says of a stream with what its first packet says: size, format, layout,
 /// details, and any tag that the container left unknown. Needs no device. Throws DataError.

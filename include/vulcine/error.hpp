@@ -16,6 +16,12 @@ public:
     using Error::Error;
 };
 
+/// The data may well be sound, but in a variant of its format for which there is no kernel.
+class UnsupportedData : public DataError {
+public:
+    using DataError::DataError;
+};
+
 /// The caller asked for something that cannot be done, such as an unknown pixel format.
 class UsageError : public Error {
 public:

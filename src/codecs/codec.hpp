@@ -72,6 +72,7 @@ struct Codec {
     std::unique_ptr<CodecDecoder> (*makeDecoder)(gpu::Context& context, const VideoInfo& stream);
 
     /// Sets the stream's configuration and details. The settings are among those that `info` lists.
+    /// Null for a codec that only decodes.
     std::unique_ptr<CodecEncoder> (*makeEncoder)(gpu::Context& context, VideoInfo& stream,
                                                  const Settings& settings);
 };

@@ -17,6 +17,7 @@ constexpr size_t mostPacketsAhead = 64;
 
 std::unique_ptr<CodecEncoder> makeEncoder(const Device& device, VideoInfo& stream, const Settings& settings) {
     const Codec& codec = findCodec(stream.codec);
+    if (codec.makeEncoder == nullptr) throw UsageError(stream.codec + " has no GPU encoder");
     for (const auto& [name, value] : settings) {
         if (std::ranges::count(codec.info.settings, name, &CodecInfo::Setting::name) == 0) {
             throw UsageError(fmt::format("{} has no setting '{}'", stream.codec, name));

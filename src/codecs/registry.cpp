@@ -6,13 +6,15 @@
 #include "codecs/dpx/codec.hpp"
 #include "codecs/ffv1/codec.hpp"
 #include "codecs/raw/codec.hpp"
+#include "codecs/tiff/codec.hpp"
 #include "vulcine/error.hpp"
 
 namespace vulcine {
 namespace {
 
 const std::vector<const Codec*>& registry() {
-    static const std::vector<const Codec*> codecs{&dpx::codec(), &ffv1::codec(), &raw::codec()};
+    static const std::vector<const Codec*> codecs{&dpx::codec(), &ffv1::codec(), &raw::codec(),
+                                                  &tiff::codec()};
     return codecs;
 }
 
@@ -32,6 +34,10 @@ std::vector<CodecInfo> listCodecs() {
 
 bool hasCodec(std::string_view name) {
     return lookUp(name) != nullptr;
+}
+
+bool hasEncoder(std::string_view name) {
+    return hasCodec(name) && lookUp(name)->makeEncoder != nullptr;
 }
 
 const Codec& findCodec(std::string_view name) {

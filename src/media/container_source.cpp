@@ -85,7 +85,9 @@ private:
     void chooseDecoder() {
         VideoInfo& video = reel_.video;
         if (video.codec == "rawvideo") video.layout = plainLayout(*video_->codecpar, reel_.container);
-        if (video.codec == "rawvideo" ? !video.layout.empty() : hasCodec(video.codec)) return;
+        // Only a packet would tell whether TIFF is compressed, as it usually is in a container.
+        const bool hasKernel = hasCodec(video.codec) && video.codec != "tiff";
+        if (video.codec == "rawvideo" ? !video.layout.empty() : hasKernel) return;
         useFallback(reel_, video_->codecpar->codec_id, options_);
         fallback_.emplace(*video_->codecpar, fromAv(video_->time_base),
                           static_cast<int>(ThreadPool::defaultSize()));

@@ -130,11 +130,13 @@ private:
     }
 
     void describeFrom(const std::string& codec, const Bytes& file) {
-        if (reel_.fallback.empty()) {
-            reel_.video = describe({.codec = codec}, {file});
-        } else {
-            describeDecoded(reel_, *decodePicture(reel_.fallback, file), *options_.journal);
+        try {
+            if (reel_.fallback.empty()) reel_.video = describe({.codec = codec}, {file});
+        } catch (const UnsupportedData&) {
+            useFallback(reel_, codecNamed(codec), options_);
         }
+        if (!reel_.fallback.empty())
+            describeDecoded(reel_, *decodePicture(reel_.fallback, file), *options_.journal);
         frameSize_ =
             std::max(file.size(), layoutSize(reel_.video.layout, reel_.video.width, reel_.video.height));
     }

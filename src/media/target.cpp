@@ -121,7 +121,7 @@ Target::Target(fs::path outputPath, const std::string& chosenCodec) : path(std::
     }
     muxer = kind.muxer;
     holds = kind.holds;
-    fallback = isSequence() && !hasCodec(codec);
+    fallback = isSequence() && !hasEncoder(codec);
     pattern = NamePattern::parse(name);
 }
 

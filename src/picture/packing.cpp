@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "picture/pack.comp.hpp"
+#include "picture/pack_continuous.comp.hpp"
 #include "picture/packing.h"
 #include "picture/unpack.comp.hpp"
 #include "util/math.hpp"
@@ -43,6 +44,11 @@ uint32_t groupsPerRun(const Storage& storage, uint32_t slotCount, uint32_t sampl
     return groups;
 }
 
+uint32_t runBytes(const Storage& storage, const Element& element, const PixelFormat& format) {
+    const uint32_t slotCount = element.slots.size();
+    return storage.bytesFor(groupsPerRun(storage, slotCount, format.bytesPerSample()) * slotCount);
+}
+
 PackingArguments argumentsFor(const Packing& packing, const Element& element, const Channels& channels,
                               const gpu::Buffer& packed, const Frame& frame) {
     PackingArguments arguments{.firstRow = packed.address() + element.offset,
@@ -64,24 +70,58 @@ PackingArguments argumentsFor(const Packing& packing, const Element& element, co
     return arguments;
 }
 
+gpu::Kernel kernelFor(const gpu::Shader& shader, const Packing& packing, const Element& element,
+                      const Channels& channels, const PixelFormat& format) {
+    const Storage& storage = packing.storage;
+    const uint32_t slotCount = element.slots.size();
+    return {shader,
+            {storage.pitch, storage.filled, packing.continuous, format.bytesPerSample(),
+             groupsPerRun(storage, slotCount, format.bytesPerSample()),
+             runBytes(storage, element, format) / 4, slotCount, static_cast<uint32_t>(channels.planes.size()),
+             channels.slotChannels, channels.secondSlots, channels.doubleChannels}};
+}
+
 void record(gpu::Commands& commands, const gpu::Shader& shader, const Packing& packing,
             const Element& element, uint32_t rowBytes, const gpu::Buffer& packed, const Frame& frame) {
-    const Storage& storage = packing.storage;
     const Channels channels(element);
-    const uint32_t sampleBytes = frame.format.bytesPerSample();
-    const uint32_t slotCount = element.slots.size();
-    const uint32_t runGroups = groupsPerRun(storage, slotCount, sampleBytes);
-    const uint32_t runBytes = storage.bytesFor(runGroups * slotCount);
-    const gpu::Kernel kernel(
-        shader, {storage.pitch, storage.filled, packing.continuous, sampleBytes, runGroups, runBytes / 4,
-                 slotCount, static_cast<uint32_t>(channels.planes.size()), channels.slotChannels,
-                 channels.secondSlots, channels.doubleChannels});
-
     PackingArguments arguments = argumentsFor(packing, element, channels, packed, frame);
     arguments.rowBytes = rowBytes;
     commands.dispatch(
-        kernel, arguments,
-        {divideUp(rowBytes, runBytes * packingGroupRuns), divideUp(arguments.rowCount, packingGroupRows)});
+        kernelFor(shader, packing, element, channels, frame.format), arguments,
+        {divideUp(rowBytes, runBytes(packing.storage, element, frame.format) * packingGroupRuns),
+         divideUp(arguments.rowCount, packingGroupRows)});
+}
+
+void recordContinuousPack(gpu::Commands& commands, const Packing& packing, const Element& element,
+                          const gpu::Buffer& packed, const Frame& frame) {
+    const Channels channels(element);
+    const PackingArguments arguments = argumentsFor(packing, element, channels, packed, frame);
+    const uint64_t words = packing.storage.bytesFor(uint64_t{arguments.rowDatums} * arguments.rowCount) / 4;
+    commands.dispatch(kernelFor(shaders::picture_pack_continuous, packing, element, channels, frame.format),
+                      arguments, gpu::Grid::linear(divideUp(words, packingGroupRuns * packingGroupRows)));
+}
+
+bool isKnown(const Storage& storage, const PixelFormat& format) {
+    const bool wordWise = storage.pitch == 10 || storage.pitch == 12;
+    const bool suitsDepth =
+        wordWise ? storage.pitch == format.depth : storage.pitch == 8 * format.bytesPerSample();
+    const uint32_t spareBits = storage.filled ? 2 : storage.pitch - format.depth;
+    return suitsDepth && storage.shift <= spareBits && (!storage.filled || storage.pitch == 10) &&
+           (storage.swapBytes == 1 || storage.swapBytes == 2 || storage.swapBytes == 4);
+}
+
+/// Whether a group names planes of one height, and each as often as its width needs.
+bool isKnown(const Element& element, const PixelFormat& format) {
+    constexpr size_t mostSlots = 6;
+    if (element.slots.empty() || element.slots.size() > mostSlots) return false;
+    const uint32_t first = firstPlane(element);
+    const auto pixels = [&](uint32_t plane) {
+        return std::ranges::count(element.slots, plane) << format.shiftX(plane);
+    };
+    return std::ranges::all_of(element.slots, [&](uint32_t plane) {
+        return plane < format.planeCount() && std::ranges::count(element.slots, plane) <= 2 &&
+               pixels(plane) == pixels(first) && format.shiftY(plane) == format.shiftY(first);
+    });
 }
 
 }  // namespace
@@ -106,6 +146,35 @@ uint32_t Element::datumsPerRow(const PixelFormat& format, uint32_t width) const 
 
 uint32_t Element::rowCount(const PixelFormat& format, uint32_t height) const {
     return format.planeHeight(firstPlane(*this), height);
+}
+
+bool Packing::holds(const PixelFormat& format, uint32_t width, uint32_t height) const {
+    if (!isKnown(storage, format) || (continuous && storage.pitch % 8 == 0)) return false;
+    return std::ranges::all_of(elements, [&](const Element& element) {
+        if (!isKnown(element, format) || element.offset > size) return false;
+        if (runBytes(storage, element, format) > 4 * maxRunWords) return false;
+        const uint64_t room = size - element.offset;
+        const uint64_t datums = element.datumsPerRow(format, width);
+        const uint64_t rows = element.rowCount(format, height);
+        if (continuous) return element.offset % 4 == 0 && storage.bytesFor(datums * rows) <= room;
+        const uint64_t rowBytes = storage.bytesFor(datums);
+        return rowBytes <= room && (rows == 1 || element.stride <= (room - rowBytes) / (rows - 1));
+    });
+}
+
+void recordPack(gpu::Commands& commands, const Packing& packing, const Frame& frame,
+                const gpu::Buffer& packed) {
+    commands.fill(packed, 0);
+    commands.barrier();
+    for (const Element& element : packing.elements) {
+        if (packing.continuous) {
+            recordContinuousPack(commands, packing, element, packed, frame);
+        } else {
+            const uint32_t rowBytes =
+                packing.storage.bytesFor(element.datumsPerRow(frame.format, frame.width));
+            record(commands, shaders::picture_pack, packing, element, rowBytes, packed, frame);
+        }
+    }
 }
 
 void recordUnpack(gpu::Commands& commands, const Packing& packing, const gpu::Buffer& packed,

@@ -52,8 +52,11 @@ struct Packing {
     uint64_t size = 0;      ///< Bytes, up to the end of the last row.
     bool bottomUp = false;  ///< The last row of the picture comes first.
     /// Each row starts with the datum after the last one's, even within a word, and `stride` is unused.
-    /// Only for unpacking, and for a pitch of 10 or 12.
+    /// Only for a pitch of 10 or 12.
     bool continuous = false;
+
+    /// Whether the kernels know this storage, and the rows of such a picture end within `size`.
+    bool holds(const PixelFormat& format, uint32_t width, uint32_t height) const;
 };
 
 /// Records the filling of `frame` from the first `packing.size` bytes of `packed`.
@@ -61,7 +64,13 @@ struct Packing {
 void recordUnpack(gpu::Commands& commands, const Packing& packing, const gpu::Buffer& packed,
                   const Frame& frame);
 
-/// Packs each frame into a new device buffer, and waits. Bits that hold no sample are 0.
+/// Records the filling of all of `packed`, which has `packing.size` bytes or more, in whole words.
+/// Bits that hold no sample are 0.
+void recordPack(gpu::Commands& commands, const Packing& packing, const Frame& frame,
+                const gpu::Buffer& packed);
+
+/// For rows that follow one another: packs each frame into a new device buffer, and waits.
+/// Bits that hold no sample are 0.
 std::vector<gpu::Buffer> packFrames(gpu::Context& context, const Packing& packing,
                                     std::span<const Frame> frames);
 

@@ -97,14 +97,6 @@ void checkSupported(const Header& header, const Storage& storage) {
     }
 }
 
-/// The maker whose 10-bit samples run across rows, if the file is from one.
-std::string_view continuousVendor(const Header& header) {
-    if (header.creator.starts_with("Lasergraphics Inc.")) return "Lasergraphics";
-    if (header.creator.starts_with("DIAMANT-Film")) return "DIAMANT-Film";
-    if (header.inputDevice.starts_with("Scanity")) return "Scanity";
-    return {};
-}
-
 /// Settles where each row starts, given the bytes from the image offset to the end of the file.
 void placeRows(Raster& raster, const Header& header, uint64_t available) {
     Packing& packing = raster.packing;
@@ -185,6 +177,13 @@ Shape Raster::upright() const {
     Shape shape{stored.height, stored.width, stored.format};
     std::swap(shape.format.chromaShiftX, shape.format.chromaShiftY);
     return shape;
+}
+
+std::string_view continuousVendor(const Header& header) {
+    if (header.creator.starts_with("Lasergraphics Inc.")) return "Lasergraphics";
+    if (header.creator.starts_with("DIAMANT-Film")) return "DIAMANT-Film";
+    if (header.inputDevice.starts_with("Scanity")) return "Scanity";
+    return {};
 }
 
 Packing standardPacking(const Header& header) {

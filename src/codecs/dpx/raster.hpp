@@ -39,6 +39,9 @@ Raster locateRaster(const Header& header, uint64_t fileSize);
 /// The packing that the standard gives a header's first element, from offset 0. Throws DataError.
 Packing standardPacking(const Header& header);
 
+/// The maker whose 10-bit samples run across rows, if the file is from one.
+std::string_view continuousVendor(const Header& header);
+
 /// Moves the rows together, so that each starts with the datum after the last one's.
 void removeRowAlignment(Packing& packing, const Shape& stored);
 
