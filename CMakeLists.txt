@@ -34,6 +34,7 @@ target_link_libraries(vulcine PRIVATE Vulkan::Vulkan fmt::fmt Threads::Threads $
 vulcine_embed_shaders(vulcine ${shaders})
 
 add_subdirectory(src/media)
+add_subdirectory(src/archive)
 add_subdirectory(src/jobs)
 add_subdirectory(bench)
 add_subdirectory(cli)

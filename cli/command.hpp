@@ -55,6 +55,9 @@ public:
 };
 
 std::unique_ptr<Command> makeConvert();
+std::unique_ptr<Command> makeArchive();
+std::unique_ptr<Command> makeRestore();
+std::unique_ptr<Command> makeVerify();
 std::unique_ptr<Command> makeProbe();
 std::unique_ptr<Command> makeHash();
 std::unique_ptr<Command> makeDevices();

@@ -72,8 +72,12 @@ void printTable(std::FILE* stream, const std::vector<std::vector<std::string>>& 
     }
 }
 
+std::string jsonText(const Json& value, bool indented) {
+    return value.dump(indented ? 2 : -1, ' ', true, Json::error_handler_t::replace);
+}
+
 void printJson(std::FILE* stream, const Json& value) {
-    put(stream, value.dump(2, ' ', true, Json::error_handler_t::replace) + "\n");
+    put(stream, jsonText(value, true) + "\n");
 }
 
 std::string byteText(uint64_t bytes) {

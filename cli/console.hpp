@@ -23,7 +23,8 @@ std::string printable(std::string_view text);
 void printLine(std::FILE* stream, std::string_view text);
 /// Prints rows with their columns aligned and their cells made printable.
 void printTable(std::FILE* stream, const std::vector<std::vector<std::string>>& rows);
-/// Prints valid JSON in ASCII. Bytes that are not UTF-8 become U+FFFD.
+/// Valid JSON in ASCII. Bytes that are not UTF-8 become U+FFFD.
+std::string jsonText(const Json& value, bool indented);
 void printJson(std::FILE* stream, const Json& value);
 
 /// `17.3 MB`, in powers of 1000.

@@ -18,7 +18,8 @@ void keepFreedMemory() {
 
 int run(int argc, char** argv) {
     std::vector<std::unique_ptr<Command>> commands;
-    for (const auto make : {makeConvert, makeProbe, makeHash, makeDevices, makeDemo, makeBench})
+    for (const auto make : {makeConvert, makeArchive, makeRestore, makeVerify, makeProbe, makeHash,
+                            makeDevices, makeDemo, makeBench})
         commands.push_back(make());
     Globals globals;
     std::FILE* json = nullptr;

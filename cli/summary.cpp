@@ -79,21 +79,6 @@ void printSummary(const jobs::Report& report) {
     printTable(stderr, rows);
 }
 
-void printTimings(const jobs::Report& report) {
-    std::vector<std::vector<std::string>> rows{{"where", "stage", " seconds", "    runs", "ms a frame"}};
-    for (const auto& [where, timings] :
-         {std::pair{"device", &report.deviceTimings}, {"host", &report.hostTimings}}) {
-        for (const StageTiming& timing : *timings) {
-            rows.push_back(
-                {where, timing.stage, fmt::format("{:8.3f}", timing.seconds),
-                 fmt::format("{:8}", timing.runs),
-                 fmt::format("{:10.3f}", 1000 * timing.seconds / static_cast<double>(report.frames))});
-        }
-    }
-    printTable(stderr, rows);
-    printLine(stderr, "Stages overlap. Device memory peaked at " + byteText(report.peakMemory) + ".");
-}
-
 void printFaults(const std::vector<media::Fault>& faults, size_t most) {
     for (size_t i = 0; i < std::min(faults.size(), most); ++i)
         printLine(stderr, "vulcine: " + faults[i].text());
@@ -144,6 +129,21 @@ Json toJson(const jobs::Report& report, bool timings) {
     if (timings)
         json["timings"] = {{"device", toJson(report.deviceTimings)}, {"host", toJson(report.hostTimings)}};
     return json;
+}
+
+void printTimings(const jobs::Report& report) {
+    std::vector<std::vector<std::string>> rows{{"where", "stage", " seconds", "    runs", "ms a frame"}};
+    for (const auto& [where, timings] :
+         {std::pair{"device", &report.deviceTimings}, {"host", &report.hostTimings}}) {
+        for (const StageTiming& timing : *timings) {
+            rows.push_back(
+                {where, timing.stage, fmt::format("{:8.3f}", timing.seconds),
+                 fmt::format("{:8}", timing.runs),
+                 fmt::format("{:10.3f}", 1000 * timing.seconds / static_cast<double>(report.frames))});
+        }
+    }
+    printTable(stderr, rows);
+    printLine(stderr, "Stages overlap. Device memory peaked at " + byteText(report.peakMemory) + ".");
 }
 
 int conclude(const jobs::Report& report, const Globals& globals, bool timings) {

@@ -12,6 +12,9 @@ Json toJson(const DeviceInfo& device);
 Json toJson(const VideoInfo& video);
 Json toJson(const jobs::Report& report, bool timings);
 
+/// On standard error.
+void printTimings(const jobs::Report& report);
+
 /// Prints on standard error the summary, unless it is not wanted, then timings and damage.
 /// Returns the exit code.
 int conclude(const jobs::Report& report, const Globals& globals, bool timings);

@@ -52,6 +52,26 @@ std::optional<int64_t> parseNumber(std::string_view digits) {
     return std::stoll(std::string(digits));
 }
 
+std::vector<std::string_view> numbersIn(std::string_view name) {
+    const std::string_view stem = name.substr(0, name.rfind('.'));
+    std::vector<std::string_view> runs;
+    for (size_t start = stem.find_first_of(decimal); start != std::string_view::npos;) {
+        runs.push_back(stem.substr(start, stem.find_first_not_of(decimal, start) - start));
+        start = stem.find_first_of(decimal, start + runs.back().size());
+    }
+    return runs;
+}
+
+std::string shapeOf(const std::string& name) {
+    std::string shape;
+    const char* next = name.data();
+    for (const std::string_view run : numbersIn(name)) {
+        shape.append(next, run.data()).push_back('/');
+        next = run.data() + run.size();
+    }
+    return shape.append(next, name.data() + name.rfind('.')) + extensionOf(name);
+}
+
 std::string lowerCase(std::string_view text) {
     std::string lower(text);
     for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;

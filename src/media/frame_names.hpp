@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace vulcine::media {
 
@@ -25,6 +26,11 @@ struct NamePattern {
 
 /// No value unless the text is all digits, and few enough to leave room for sums.
 std::optional<int64_t> parseNumber(std::string_view digits);
+
+/// The runs of digits before a name's extension.
+std::vector<std::string_view> numbersIn(std::string_view name);
+/// What names with an extension have in common that differ only in their numbers.
+std::string shapeOf(const std::string& name);
 
 std::string lowerCase(std::string_view text);
 /// In lower case, with its dot. Empty if there is none.

@@ -10,29 +10,6 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-/// The runs of digits before a name's extension.
-std::vector<std::string_view> numbersIn(std::string_view name) {
-    constexpr std::string_view decimal = "0123456789";
-    const std::string_view stem = name.substr(0, name.rfind('.'));
-    std::vector<std::string_view> runs;
-    for (size_t start = stem.find_first_of(decimal); start != std::string_view::npos;) {
-        runs.push_back(stem.substr(start, stem.find_first_not_of(decimal, start) - start));
-        start = stem.find_first_of(decimal, start + runs.back().size());
-    }
-    return runs;
-}
-
-/// What names have in common that differ only in their numbers.
-std::string shapeOf(const std::string& name) {
-    std::string shape;
-    const char* next = name.data();
-    for (const std::string_view run : numbersIn(name)) {
-        shape.append(next, run.data()).push_back('/');
-        next = run.data() + run.size();
-    }
-    return shape.append(next, name.data() + name.rfind('.')) + extensionOf(name);
-}
-
 [[noreturn]] void refuseSecondSequence(const fs::path& folder, const std::string& one,
                                        const std::string& other) {
     throw Error(fmt::format(

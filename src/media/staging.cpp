@@ -16,7 +16,9 @@ bool isThere(const fs::path& path) {
     return fs::exists(fs::symlink_status(path, missing));
 }
 
-void move(const fs::path& from, const fs::path& to, bool replace) {
+}  // namespace
+
+void moveFile(const fs::path& from, const fs::path& to, bool replace) {
     int result = renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), replace ? 0 : RENAME_NOREPLACE);
     // Network file systems do not know the flag.
     if (result != 0 && errno == EINVAL) {
@@ -26,8 +28,6 @@ void move(const fs::path& from, const fs::path& to, bool replace) {
     if (result != 0 && errno == EEXIST) refuseExisting(to);
     if (result != 0) throw FileError(to, errno);
 }
-
-}  // namespace
 
 Staging::Staging(fs::path folder, bool overwrite, std::function<std::set<FileId>()> inputs)
     : folder_(std::move(folder)),
@@ -50,7 +50,7 @@ void Staging::checkFree(const std::string& name) {
 
 File Staging::create(const std::string& name) const {
     const auto held = TemporaryFolder::hold();
-    return {temporary_.path() / name, O_WRONLY | O_CREAT | O_EXCL, folder_ / name};
+    return {temporary_.path() / name, O_RDWR | O_CREAT | O_EXCL, folder_ / name};
 }
 
 void Staging::commit() {
@@ -67,8 +67,8 @@ void Staging::commit() {
     size_t placed = 0;
     try {
         for (const std::string& name : names) {
-            if (keepOld && isThere(folder_ / name)) move(folder_ / name, replaced / name, true);
-            move(temporary_.path() / name, folder_ / name, overwrite_);
+            if (keepOld && isThere(folder_ / name)) moveFile(folder_ / name, replaced / name, true);
+            moveFile(temporary_.path() / name, folder_ / name, overwrite_);
             ++placed;
         }
     } catch (const Error&) {

@@ -8,6 +8,9 @@
 
 namespace vulcine::media {
 
+/// Renames a file or folder. Throws if something is in the way, unless it may be replaced.
+void moveFile(const fs::path& from, const fs::path& to, bool replace);
+
 /// The files of one output. They are written in a hidden folder and get their names together or not at all.
 class Staging {
 public:
@@ -16,7 +19,7 @@ public:
     /// Throws if a file of this name is there and may not be replaced.
     void checkFree(const std::string& name);
 
-    /// Thread-safe.
+    /// For writing and reading. Thread-safe.
     File create(const std::string& name) const;
 
     /// Moves every file to its place. If one cannot go there, all is put back as it was.
