@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "input_options.hpp"
+#include "media/fallback.hpp"
 #include "summary.hpp"
 
 namespace vulcine::cli {
@@ -30,7 +31,7 @@ Json describe(const jobs::Probe& probe) {
         {"frames", reel.frameCount ? Json(*reel.frameCount) : Json()},
         {"frames_from", !reel.frameCount ? Json() : Json(reel.countIsExact ? "count" : "duration")},
         {"first_number", reel.firstNumber ? Json(*reel.firstNumber) : Json()},
-        {"decoded_by", reel.fallback.empty() ? "device" : "libavcodec"},
+        {"decoded_by", reel.fallback.empty() ? "device" : media::libraryFor(reel.fallback)},
         {"video", toJson(video)},
         {"side_data", Json::array()},
         {"tracks", Json::array()},

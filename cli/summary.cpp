@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "media/fallback.hpp"
 namespace vulcine::cli {
 namespace {
 
@@ -38,7 +39,7 @@ Json toJson(const Color& color) {
 
 Json toJson(const jobs::Report::Side& side) {
     return {{"name", side.name},
-            {"coded_by", side.fallback ? "libavcodec" : "device"},
+            {"coded_by", side.fallback ? media::libraryFor(side.video.codec) : "device"},
             {"bytes", side.bytes},
             {"video", cli::toJson(side.video)}};
 }
@@ -63,9 +64,10 @@ Json toJson(const std::vector<StageTiming>& timings) {
 }
 
 std::string textOf(const jobs::Report::Side& side, const char* verb) {
-    return fmt::format("{}: {} {}x{} {}, {} {}", side.name, side.video.codec, side.video.width,
-                       side.video.height, side.video.layout, verb,
-                       side.fallback ? "by libavcodec" : "on the device");
+    return fmt::format(
+        "{}: {} {}x{} {}, {} {}", side.name, side.video.codec, side.video.width, side.video.height,
+        side.video.layout, verb,
+        side.fallback ? std::string("by ") + media::libraryFor(side.video.codec) : "on the device");
 }
 
 void printSummary(const jobs::Report& report) {

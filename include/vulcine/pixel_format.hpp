@@ -7,23 +7,31 @@
 
 namespace vulcine {
 
-enum class ColorModel { Gray, YCbCr, Rgb };
+enum class ColorModel {
+    Gray,
+    YCbCr,
+    Rgb,
+    Bayer,  ///< A sensor's mosaic in one plane: red and green on even rows, green and blue on odd ones.
+};
 
 /// What the samples of a picture are.
 ///
 /// On the device every component has its own plane: Y; Y, Cb, Cr; or G, B, R; then alpha, if any.
-/// A sample takes one byte up to 8 bits, the low bits of two bytes up to 16, and four as a float.
+/// A sample takes one byte up to 8 bits, the low bits of two bytes up to 16, and four at 32.
 struct PixelFormat {
     ColorModel model = ColorModel::Gray;
     uint32_t depth = 0;  ///< 8 to 16 bits, or 32 for floats. 0 while the format is unknown.
     bool alpha = false;
     uint32_t chromaShiftX = 0;  ///< Cb and Cr have one sample for every 2^chromaShiftX pixels of a row.
     uint32_t chromaShiftY = 0;
+    bool half = false;  ///< Whether 16-bit samples are floats.
 
     bool operator==(const PixelFormat&) const = default;
 
-    bool isFloat() const { return depth == 32; }
-    uint32_t planeCount() const { return (model == ColorModel::Gray ? 1 : 3) + (alpha ? 1 : 0); }
+    bool isFloat() const { return depth == 32 || half; }
+    uint32_t planeCount() const {
+        return (model == ColorModel::YCbCr || model == ColorModel::Rgb ? 3 : 1) + (alpha ? 1 : 0);
+    }
     uint32_t bytesPerSample() const { return depth <= 8 ? 1 : depth <= 16 ? 2 : 4; }
     bool isChroma(uint32_t plane) const { return model == ColorModel::YCbCr && (plane == 1 || plane == 2); }
     uint32_t shiftX(uint32_t plane) const { return isChroma(plane) ? chromaShiftX : 0; }

@@ -36,7 +36,7 @@ private:
 
 Report convert(const ConvertOptions& options, const PendingDevice& device, const Progress& progress) {
     const media::Target target(options.output, options.codec);
-    if (target.fallback && !options.input.source.fallback) {
+    if (target.fallback && target.codec != "exr" && !options.input.source.fallback) {
         throw Error(
             fmt::format("only libavcodec can encode {}, and --no-fallback forbids that", target.codec));
     }

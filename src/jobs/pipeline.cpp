@@ -51,6 +51,8 @@ const VideoInfo& Pipeline::encodeAs(const std::string& codec, const std::string&
     // Whether damage stops the job is the journal's to say.
     decoder_.emplace(device, input,
                      DecoderOptions{.salvage = true, .memory = part * appetiteOf(input.codec)});
+    const auto& details = encoder_->info().details;
+    if (details.contains("caution")) journal_->note(details.at("caution"));
     return encoder_->info();
 }
 

@@ -54,7 +54,7 @@ bool lacksBytes(uint count) {
     return streamCursor > ownStretch() + stretchBytes - count;
 }
 
-// Allows `count` bytes to be taken, up to 80. A subgroup that fetches together waits only once, but a
+// Allows `count` bytes to be taken, up to 112. A subgroup that fetches together waits only once, but a
 // vote is slow too. So on every 16th `turn` it votes on whether any lane is getting low.
 void reserveBytes(uint count, uint turn) {
     if (turn % 16 == 0 || lacksBytes(count)) {

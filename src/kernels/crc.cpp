@@ -5,14 +5,14 @@
 namespace vulcine {
 
 // The polynomial's low 32 bits are also the remainder of x^32.
-uint32_t crc32(std::span<const uint8_t> bytes) {
+uint32_t crc32(std::span<const uint8_t> bytes, uint32_t prefix) {
     static const auto table = [] {
         std::array<uint32_t, 256> products{};
         for (uint32_t byte = 0; byte < products.size(); ++byte)
             products[byte] = crcMultiply(byte, crcPolynomial);
         return products;
     }();
-    uint32_t remainder = 0;
+    uint32_t remainder = crcMultiply(prefix, crcPolynomial);
     for (const uint8_t byte : bytes) remainder = remainder << 8 ^ table[remainder >> 24 ^ byte];
     return remainder;
 }

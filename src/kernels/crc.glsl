@@ -7,8 +7,14 @@ layout(buffer_reference, scalar, buffer_reference_align = 4) readonly buffer Crc
 
 shared uint crcSum;
 
-// Every invocation must call it, once, and gets the result.
-uint crcTogether(Address tablesAddress, Address data, uint size) {
+// The word `offset` bytes into data that follows `prefix`, which follows zeros.
+uint crcWord(uint prefix, Address data, int offset) {
+    const uint word = swapBytes(loadUnaligned(data, max(offset, 0)));
+    return offset >= 0 ? word : offset > -8 ? uint(pack64(uvec2(word, prefix)) >> -8 * offset) : 0;
+}
+
+// The CRC of the word `prefix` and then the data. Every invocation must call it, once, and gets the result.
+uint crcTogether(Address tablesAddress, uint prefix, Address data, uint size) {
     CrcTablesView view = CrcTablesView(tablesAddress);
     const uint lane = gl_LocalInvocationIndex;
     if (lane == 0) crcSum = 0;
@@ -16,14 +22,12 @@ uint crcTogether(Address tablesAddress, Address data, uint size) {
 
     // Leading zeros change nothing, so the data is padded at its front to whole rounds.
     const uint roundBytes = 4 * crcLanes;
-    int offset = int(4 * lane) - int(-size % roundBytes);
     uint remainder = 0;
-    if (offset > -4 && size > 0)
-        remainder = swapBytes(loadUnaligned(data, max(offset, 0))) >> 8 * max(-offset, 0);
-    for (offset += int(roundBytes); offset < int(size); offset += int(roundBytes)) {
+    for (int offset = int(4 * lane) - 4 - int(-(size + 4) % roundBytes); offset < int(size);
+         offset += int(roundBytes)) {
         remainder = view.tables.skip[0][remainder & 255] ^ view.tables.skip[1][remainder >> 8 & 255] ^
                     view.tables.skip[2][remainder >> 16 & 255] ^ view.tables.skip[3][remainder >> 24] ^
-                    swapBytes(loadUnaligned(data, offset));
+                    crcWord(prefix, data, offset);
     }
     atomicXor(crcSum, crcMultiply(remainder, view.tables.weight[lane]));
     barrier();

@@ -136,14 +136,20 @@ void describeDecoded(Reel& reel, const AVFrame& first, Journal& journal) {
     }
 }
 
+void checkSameLayout(uint32_t width, uint32_t height, const std::string& layout, const VideoInfo& video) {
+    if (width == video.width && height == video.height && layout == video.layout) return;
+    throw DataError(fmt::format("the picture is {}x{} {} in a reel of {}x{} {}", width, height, layout,
+                                video.width, video.height, video.layout));
+}
+
+const char* libraryFor(const std::string& codec) {
+    return codec == "exr" ? "OpenEXR" : "libavcodec";
+}
+
 Bytes pixelsOf(const AVFrame& frame, const VideoInfo& video, const Allocator& allocate) {
     const bool palette = frame.format == AV_PIX_FMT_PAL8;
     const std::string layout = palette && video.layout == "rgba" ? video.layout : layoutOf(frame);
-    if (std::cmp_not_equal(frame.width, video.width) || std::cmp_not_equal(frame.height, video.height) ||
-        layout != video.layout) {
-        throw DataError(fmt::format("the picture is {}x{} {} in a reel of {}x{} {}", frame.width,
-                                    frame.height, layout, video.width, video.height, video.layout));
-    }
+    checkSameLayout(frame.width, frame.height, layout, video);
     Bytes pixels = allocate(layoutSize(layout, video.width, video.height));
     if (palette || isMono(frame)) {
         expand(frame, video.format.alpha, pixels.data());

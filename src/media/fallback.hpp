@@ -27,6 +27,12 @@ av::Owned<AVFrame> decodePicture(const std::string& codec, const Bytes& file);
 /// Throws DataError for a layout that Vulcine lacks.
 void describeDecoded(Reel& reel, const AVFrame& first, Journal& journal);
 
+/// Throws DataError if a picture is not of the video's size and layout.
+void checkSameLayout(uint32_t width, uint32_t height, const std::string& layout, const VideoInfo& video);
+
+/// Who codes pictures of a codec that has no kernel.
+const char* libraryFor(const std::string& codec);
+
 /// A frame as a packet of that video. Throws DataError if its size or format is another.
 Bytes pixelsOf(const AVFrame& frame, const VideoInfo& video, const Allocator& allocate);
 

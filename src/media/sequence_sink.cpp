@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "media/exr.hpp"
 #include "media/fallback.hpp"
 #include "media/sequence.hpp"
 #include "media/sinks.hpp"
@@ -36,8 +37,8 @@ public:
         }
         const std::string name =
             target_.pattern ? target_.pattern->name(first_ + frames_) : target_.path.filename().string();
-        ++frames_;
-        writes_.post(video.data.size(), [this, name, data = video.data] { writePicture(name, data); });
+        writes_.post(video.data.size(),
+                     [this, name, data = video.data, index = frames_++] { writePicture(name, data, index); });
     }
 
     void write(const TrackPacket& packet) override {
@@ -103,10 +104,11 @@ private:
         }
     }
 
-    void writePicture(const std::string& name, Bytes data) {
+    void writePicture(const std::string& name, Bytes data, int64_t index) {
         if (target_.fallback) {
-            const Journal::Timer timer(*options_.journal, "libavcodec");
-            data = encodePicture(target_.codec, video_, data);
+            const Journal::Timer timer(*options_.journal, libraryFor(target_.codec));
+            data = target_.codec == "exr" ? encodeExr(video_, data, index)
+                                          : encodePicture(target_.codec, video_, data);
         }
         const Journal::Timer timer(*options_.journal, "write");
         File file = staging_ ? staging_->create(name) : File(target_.path, O_WRONLY, target_.path);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "media/demuxer.hpp"
+#include "media/exr.hpp"
 #include "media/fallback.hpp"
 #include "media/sources.hpp"
 #include "media/stream_mapping.hpp"
@@ -135,8 +136,11 @@ private:
         } catch (const UnsupportedData&) {
             useFallback(reel_, codecNamed(codec), options_);
         }
-        if (!reel_.fallback.empty())
+        if (reel_.fallback == "exr") {
+            describeExr(reel_, file, *options_.journal);
+        } else if (!reel_.fallback.empty()) {
             describeDecoded(reel_, *decodePicture(reel_.fallback, file), *options_.journal);
+        }
         frameSize_ =
             std::max(file.size(), layoutSize(reel_.video.layout, reel_.video.width, reel_.video.height));
     }
@@ -147,6 +151,9 @@ private:
         video.damage = damageIn(video.file, [&] {
             if (reel_.fallback.empty()) {
                 video.packet.data = readPicture(video.file, options_.allocate);
+            } else if (reel_.fallback == "exr") {
+                video.packet.data =
+                    decodeExr(readPicture(video.file, pageable), reel_.video, options_.allocate);
             } else {
                 const auto picture = decodePicture(reel_.fallback, readPicture(video.file, pageable));
                 video.packet.data = pixelsOf(*picture, reel_.video, options_.allocate);

@@ -23,7 +23,7 @@ void assumeFrameRate(Reel& reel, const SourceOptions& options) {
 
 void useFallback(Reel& reel, AVCodecID codec, const SourceOptions& options) {
     reel.fallback = avcodec_get_name(codec);
-    if (!options.fallback) {
+    if (!options.fallback && codec != AV_CODEC_ID_EXR) {
         throw Error(reel.name + ": only libavcodec can decode this " + reel.fallback +
                     " video, and --no-fallback forbids that");
     }

@@ -36,6 +36,7 @@ const std::map<std::string, Kind>& kinds() {
         {".dpx", {"", "dpx", {"dpx"}, Rate | holds::Timecode | Aspect | colored | Range | VideoTags | Audio}},
         {".tif", {"", "tiff", {"tiff"}, Aspect | Audio}},
         {".tiff", {"", "tiff", {"tiff"}, Aspect | Audio}},
+        {".exr", {"", "exr", {"exr"}, Rate | holds::Timecode | Aspect | Audio}},
         {".png", {"", "png", {"png"}, Aspect | Audio}},
     };
     return table;
@@ -57,11 +58,20 @@ std::vector<std::string> layoutsOf(const Target& target, const std::string& want
     return {};
 }
 
+std::string exrLayoutFor(const PixelFormat& format) {
+    if (format.isFloat() && format.model != ColorModel::YCbCr) return defaultLayout(format);
+    throw UsageError(fmt::format(".exr cannot hold {}; choose another format, as in --pix-fmt gbr{}pf32le",
+                                 defaultLayout(format), format.alpha ? "a" : ""));
+}
+
 std::vector<std::string> lostProperties(const Reel& reel, const Target& target) {
     const VideoInfo& video = reel.video;
     const Color& color = video.color;
     const bool yCbCr = video.format.model == ColorModel::YCbCr;
     const bool ffv1 = target.codec == "ffv1";
+    // OpenEXR is linear, and has a place for the tags that came from it.
+    const bool exr = target.codec == "exr";
+    const auto isHeld = [&](const auto& tag) { return exr && tag.first.starts_with("EXR_"); };
     const auto hasSideData = [&](auto... types) { return (reel.sideData.contains(types) || ...); };
     std::vector<std::string> lost;
     const auto check = [&](bool present, unsigned room, const char* name) {
@@ -71,7 +81,8 @@ std::vector<std::string> lostProperties(const Reel& reel, const Target& target) 
     check(video.timecode.has_value(), holds::Timecode, "timecode");
     check(video.sampleAspect.known() && video.sampleAspect.value() != 1, holds::Aspect, "aspect ratio");
     check(video.fieldOrder > FieldOrder::Progressive && !ffv1, holds::Fields, "field order");
-    check(color.primaries != Color::unspecified || color.transfer != Color::unspecified ||
+    check(color.primaries != Color::unspecified ||
+              (color.transfer != Color::unspecified && !(exr && color.transfer == AVCOL_TRC_LINEAR)) ||
               (yCbCr && color.matrix != Color::unspecified),
           holds::Color, "colour tags");
     check(color.range == (yCbCr ? ColorRange::Full : ColorRange::Limited), holds::Range, "colour range");
@@ -82,7 +93,8 @@ std::vector<std::string> lostProperties(const Reel& reel, const Target& target) 
     // A DPX header has room for its own tags only.
     const bool foreign = std::any_of(video.tags.begin(), video.tags.end(),
                                      [](auto& tag) { return !tag.first.starts_with("DPX_"); });
-    check(!video.tags.empty(), target.isSequence() && foreign ? 0U : holds::VideoTags, "video's tags");
+    check(!std::ranges::all_of(video.tags, isHeld), target.isSequence() && foreign ? 0U : holds::VideoTags,
+          "video's tags");
     check(reel.firstNumber > 0 && !target.isSequence(), holds::VideoTags, "first frame's number");
     check(!reel.chapters.empty(), holds::Chapters, "chapters");
     check(hasSideData(AV_PKT_DATA_DISPLAYMATRIX),
@@ -131,6 +143,7 @@ bool Target::isStream() const {
 }
 
 std::string Target::layoutFor(const std::string& wanted) const {
+    if (codec == "exr") return exrLayoutFor(pixelFormatOf(wanted));
     const auto layouts = layoutsOf(*this, wanted);
     if (layouts.empty()) return wanted;
     for (const std::string& layout : layouts) {

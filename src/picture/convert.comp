@@ -5,6 +5,7 @@
 
 #include "kernels/prelude.glsl"
 #include "picture/convert.h"
+#include "picture/half.glsl"
 #include "picture/samples.glsl"
 
 layout(local_size_x = convertGroupWidth, local_size_y = convertGroupHeight) in;
@@ -13,9 +14,13 @@ layout(constant_id = 0) const uint sourceBytes = 1;
 layout(constant_id = 1) const uint targetBytes = 1;
 layout(constant_id = 2) const uint sourceCount = 1;
 layout(constant_id = 3) const uint firstResampled = 1;  // The sources before it are on the target's grid.
+layout(constant_id = 4) const bool sourceHalf = false;
+layout(constant_id = 5) const bool targetHalf = false;
 
 ARGUMENTS(ConvertArguments);
 
+const bool sourceFloat = sourceBytes == 4 || sourceHalf;
+const bool targetFloat = targetBytes == 4 || targetHalf;
 const uint samplesPerWord = 4 / targetBytes;
 
 // Scaling by a power of two and truncating are exact, so every device agrees. NaN becomes 0.
@@ -35,12 +40,13 @@ uint fixedToFloat(int64_t value, int fraction) {
 }
 
 uint loadSource(uint source, uint x, uint y) {
-    return loadSample(rowAddress(args.sources[source], args.sourceStrides[source], y), x, sourceBytes);
+    uint bits = loadSample(rowAddress(args.sources[source], args.sourceStrides[source], y), x, sourceBytes);
+    return sourceHalf ? widenHalf(bits) : bits;
 }
 
 int loadFixed(uint source, uint x, uint y) {
     uint bits = loadSource(source, x, y);
-    return sourceBytes == 4 ? floatToFixed(bits) : int(bits << integerFraction);
+    return sourceFloat ? floatToFixed(bits) : int(bits << integerFraction);
 }
 
 // A triangle filter that reaches to the next sample of the coarser grid. Distances are in halves of the
@@ -105,14 +111,13 @@ ivec3 sampleSources(uint x, uint y) {
 
 uint convertSample(uint x, uint y) {
     // A float that comes from one float alone is that float, however large or small.
-    if (sourceBytes == 4 && targetBytes == 4 && sourceCount == 1 && firstResampled == 1)
-        return loadSource(0, x, y);
+    if (sourceFloat && targetFloat && sourceCount == 1 && firstResampled == 1) return loadSource(0, x, y);
 
     ivec3 values = sampleSources(x, y);
     int64_t sum = 0;
     [[unroll]] for (uint i = 0; i < sourceCount; ++i) sum +=
         int64_t(values[i] - args.sourceZeros[i]) * args.gains[i];
-    if (targetBytes == 4) return fixedToFloat(sum + (int64_t(args.zero) << args.fraction), args.fraction);
+    if (targetFloat) return fixedToFloat(sum + (int64_t(args.zero) << args.fraction), args.fraction);
     int halves = int(sum >> (args.fraction - 1));
     return clamp(args.zero + ((halves + 1) >> 1), 0, args.peak);
 }
@@ -123,7 +128,8 @@ void main() {
     if (firstX >= args.width || y >= args.height) return;
     uint word = 0;
     [[unroll]] for (uint i = 0; i < samplesPerWord; ++i) {
-        word |= convertSample(min(firstX + i, args.width - 1), y) << (8 * targetBytes * i);
+        uint bits = convertSample(min(firstX + i, args.width - 1), y);
+        word |= (targetHalf ? narrowToHalf(bits) : bits) << (8 * targetBytes * i);
     }
     Words(rowAddress(args.target, args.stride, y)).at[gl_GlobalInvocationID.x] = word;
 }

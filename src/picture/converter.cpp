@@ -28,8 +28,9 @@ void recordPlane(gpu::Commands& commands, const PlaneRecipe& recipe, const Frame
         arguments.sourceStrides[i] = source.planes[recipe.sources[i]].stride;
     }
     const uint32_t targetBytes = target.format.bytesPerSample();
-    const gpu::Kernel kernel(shaders::picture_convert, {source.format.bytesPerSample(), targetBytes,
-                                                        sourceCount, recipe.firstResampled});
+    const gpu::Kernel kernel(shaders::picture_convert,
+                             {source.format.bytesPerSample(), targetBytes, sourceCount, recipe.firstResampled,
+                              source.format.half, target.format.half});
     commands.dispatch(kernel, arguments,
                       {divideUp(arguments.width * targetBytes, 4 * convertGroupWidth),
                        divideUp(arguments.height, convertGroupHeight)});

@@ -21,6 +21,7 @@ uint64_t planeBytes(uint32_t plane, uint32_t width, uint32_t height, const Pixel
 
 uint32_t blackSample(const PixelFormat& format, uint32_t plane, ColorRange range) {
     const bool opaque = isAlpha(format, plane);
+    if (format.half) return opaque ? 0x3C00 : 0;
     if (format.isFloat()) return std::bit_cast<uint32_t>(opaque ? 1.0F : 0.0F);
     const Quantization scale =
         quantizationOf(format, plane, range != ColorRange::Unknown ? range : defaultRange(format));

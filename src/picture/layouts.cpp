@@ -40,10 +40,11 @@ PixelFormat ycbcr(uint32_t depth, uint32_t shiftX, uint32_t shiftY, bool alpha =
 
 /// The name of a format's plainest layout, without the byte order.
 std::string plainName(const PixelFormat& format) {
-    const std::string depth = format.isFloat()    ? "f32"
+    const std::string depth = format.isFloat()    ? fmt::format("f{}", format.depth)
                               : format.depth == 8 ? ""
                                                   : std::to_string(format.depth);
     const std::string_view alpha = format.alpha ? "a" : "";
+    if (format.model == ColorModel::Bayer) return "bayer_rggb" + std::to_string(format.depth);
     if (format.model == ColorModel::Rgb) return fmt::format("gbr{}p{}", alpha, depth);
     if (format.model == ColorModel::Gray) {
         return format.alpha ? "ya" + (depth.empty() ? "8" : depth) : "gray" + depth;
@@ -58,7 +59,7 @@ std::string plainName(const PixelFormat& format) {
 }
 
 Letters plainElements(const PixelFormat& format) {
-    if (format.model == ColorModel::Gray) return {format.alpha ? "YA" : "Y"};
+    if (format.planeCount() <= 2) return {format.alpha ? "YA" : "Y"};
     Letters elements = format.model == ColorModel::Rgb ? Letters{"G", "B", "R"} : Letters{"Y", "U", "V"};
     if (format.alpha) elements.emplace_back("A");
     return elements;
@@ -95,6 +96,11 @@ void addPlain(Layouts& layouts) {
             }
         }
     }
+    for (const ColorModel model : {ColorModel::Gray, ColorModel::Rgb}) {
+        for (const bool alpha : {false, true})
+            addFormat({.model = model, .depth = 16, .alpha = alpha, .half = true});
+    }
+    addFormat({ColorModel::Bayer, 16});
     layouts["gray8"] = layouts["gray"];
     for (const Subsampling& chroma : subsamplings) {
         layouts[fmt::format("yuvj{}p", chroma.name)] = layouts[fmt::format("yuv{}p", chroma.name)];
@@ -116,6 +122,8 @@ void addInterleavedRgb(Layouts& layouts) {
     add(layouts, "bgr48", rgb(16), {"BGR"});
     add(layouts, "rgba64", rgb(16, true), {"RGBA"});
     add(layouts, "bgra64", rgb(16, true), {"BGRA"});
+    add(layouts, "rgbf16", {.model = ColorModel::Rgb, .depth = 16, .half = true}, {"RGB"});
+    add(layouts, "rgbaf16", {.model = ColorModel::Rgb, .depth = 16, .alpha = true, .half = true}, {"RGBA"});
     add(layouts, "rgbf32", rgb(32), {"RGB"});
     add(layouts, "rgbaf32", rgb(32, true), {"RGBA"});
     add(layouts, "x2rgb10", {rgb(10), {"BGR"}, {.pitch = 10, .filled = true}});

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "picture/color.hpp"
+#include "vulcine/error.hpp"
 
 namespace vulcine {
 namespace {
@@ -102,6 +103,9 @@ VideoInfo convertedInfo(const VideoInfo& source, const PixelFormat& format) {
     target.format = format;
     target.layout = defaultLayout(format);
     if (format == from) return target;
+    if (from.model == ColorModel::Bayer || format.model == ColorModel::Bayer) {
+        throw UsageError(fmt::format("{} cannot be converted to {}", defaultLayout(from), target.layout));
+    }
 
     Color& color = target.color;
     if (format.model != from.model || format.isFloat() != from.isFloat()) color.range = defaultRange(format);

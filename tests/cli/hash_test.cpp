@@ -50,10 +50,6 @@ TEST_F(Hash, CorpusFfv1) {
     for (const CorpusFile& file : files) {
         SCOPED_TRACE(file.path);
         const Outcome outcome = vulcine({"convert", file.path, "a.raw", "-y", "--no-fallback"});
-        if (file.exercises.starts_with("version 4")) {
-            EXPECT_TRUE(ended(outcome, 1, {"version 4"}));
-            continue;
-        }
         ASSERT_TRUE(ended(outcome, 0));
         EXPECT_EQ(md5(readFile("a.raw")), file.md5);
         expectSameAsFfmpeg(file.path);

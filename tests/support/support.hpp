@@ -76,6 +76,7 @@ std::vector<CorpusFile> corpus(const std::string& folder);
 enum class Content {
     Scene,  ///< Gradients, edges, flat patches and some grain.
     Noise,  ///< Every value as likely as any other.
+    Bits,   ///< The same, but floats take any bit pattern, and not only those from 0 to 1.
     Flat,
     Checkerboard,
 };

@@ -11,7 +11,7 @@ namespace {
 uint32_t makeSample(uint32_t x, uint32_t y, uint32_t plane, uint32_t depth, Content content, uint32_t seed,
                     std::mt19937& random) {
     const uint32_t peak = (1U << depth) - 1;
-    if (content == Content::Noise) return random() & peak;
+    if (content == Content::Noise || content == Content::Bits) return random() & peak;
     if (content == Content::Flat) return (seed * 7919 + plane * 104729) & peak;
     if (content == Content::Checkerboard) return (x + y + plane + seed) % 2 * peak;
     const uint32_t patch = ((x + seed) / 23 + y / 13) % 4;
@@ -20,8 +20,13 @@ uint32_t makeSample(uint32_t x, uint32_t y, uint32_t plane, uint32_t depth, Cont
     return (gradient + (patch == 1 ? 0 : random() % (patch << (depth - 7)))) & peak;
 }
 
-void append(Data& data, uint32_t sample, const PixelFormat& format) {
-    if (format.isFloat()) sample = std::bit_cast<uint32_t>(static_cast<float>(sample) / 65535);
+void append(Data& data, uint32_t sample, const PixelFormat& format, Content content, std::mt19937& random) {
+    if (content == Content::Bits) {
+        if (format.depth == 32) sample = sample << 16 | (random() & 0xFFFF);
+    } else if (format.isFloat()) {
+        sample = format.half ? sample * 0x3C00 / 65535
+                             : std::bit_cast<uint32_t>(static_cast<float>(sample) / 65535);
+    }
     for (uint32_t byte = 0; byte < format.bytesPerSample(); ++byte) data.push_back(sample >> (8 * byte));
 }
 
@@ -81,7 +86,7 @@ Data makePicture(uint32_t width, uint32_t height, const PixelFormat& format, Con
             for (uint32_t i = 0; i < format.planeWidth(plane, width) * interleaved; ++i) {
                 append(data,
                        makeSample(i / interleaved, y, plane + i % interleaved, depth, content, seed, random),
-                       format);
+                       format, content, random);
             }
         }
     }

@@ -13,6 +13,7 @@ namespace {
 
 /// The smallest format that DPX holds at this width and that has no less of anything.
 PixelFormat storableFormat(PixelFormat format, uint32_t width) {
+    if (std::exchange(format.half, false)) format.depth = 32;
     while (format.depth < 32 && !isValidDepth(format.depth)) ++format.depth;
     if (format.model == ColorModel::Gray && format.alpha) format.model = ColorModel::Rgb;
     format.chromaShiftX = format.chromaShiftX > 0 && width % 2 == 0 ? 1 : 0;
@@ -21,6 +22,8 @@ PixelFormat storableFormat(PixelFormat format, uint32_t width) {
 }
 
 uint8_t chooseDescriptor(const VideoInfo& stream) {
+    if (stream.format.model == ColorModel::Bayer)
+        throw UsageError("DPX cannot hold " + defaultLayout(stream.format));
     const PixelFormat storable = storableFormat(stream.format, stream.width);
     const std::optional<uint8_t> descriptor = descriptorFor(stream.format);
     if (descriptor && storable == stream.format) return *descriptor;

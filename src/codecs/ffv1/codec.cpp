@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "codecs/ffv1/frame_header.hpp"
+#include "util/math.hpp"
 #include "vulcine/error.hpp"
 
 namespace vulcine::ffv1 {
@@ -27,7 +28,13 @@ void describe(VideoInfo& stream, std::span<const uint8_t> firstPacket) {
 std::shared_ptr<const Parameters> configurationOf(const VideoInfo& stream) {
     if (stream.configuration.empty()) return nullptr;
     auto parameters = std::make_shared<const Parameters>(readConfiguration(stream.configuration));
-    if (parameters->columns > stream.width || parameters->rows > stream.height) {
+    const uint32_t unitX = parameters->atLeast(4, 3) ? 1U << parameters->shiftX(1) : 1;
+    const uint32_t unitY = parameters->atLeast(4, 3) ? 1U << parameters->shiftY(1) : 1;
+    if (parameters->isBayer() && (!parameters->atLeast(4, 3) || (stream.width | stream.height) % 2 != 0)) {
+        throw DataError("an FFV1 mosaic must be cut into whole cells of 2x2 samples");
+    }
+    if (parameters->columns > divideUp(stream.width, unitX) ||
+        parameters->rows > divideUp(stream.height, unitY)) {
         throw DataError(fmt::format("{}x{} slices do not fit a picture of {}x{}", parameters->columns,
                                     parameters->rows, stream.width, stream.height));
     }
@@ -37,7 +44,7 @@ std::shared_ptr<const Parameters> configurationOf(const VideoInfo& stream) {
 void describeParameters(VideoInfo& stream, const Parameters& parameters) {
     constexpr std::array coders{"Golomb-Rice", "range, default table", "range, custom table"};
     stream.format = parameters.format;
-    const bool packed = parameters.isRgb() && parameters.format.depth == 8;
+    const bool packed = parameters.isTransformed() && parameters.format.depth == 8;
     stream.layout = !packed ? defaultLayout(parameters.format) : parameters.format.alpha ? "bgra" : "bgr0";
     stream.details["version"] = parameters.version >= 3
                                     ? fmt::format("{}.{}", parameters.version, parameters.microVersion)

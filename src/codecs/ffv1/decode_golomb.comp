@@ -23,14 +23,10 @@ bool runEnds;  // Whether a difference other than zero follows those zeros.
 // RFC 9043, 3.8.2.1
 int readSigned(uint k) {
     refill(reader);
-    const uint window = peekBits(reader);
-    const uint prefix = min(31 - findMSB(window), escapePrefix);
+    const uint prefix = min(31 - findMSB(peekBits(reader)), escapePrefix);
     const bool escape = prefix == escapePrefix;
-    const uint suffixLength = escape ? args.bits : k;
-    const uint codeLength = (escape ? prefix : prefix + 1) + suffixLength;
-    reader.used += codeLength;
-    const uint suffix = bitfieldExtract(window, int(32 - codeLength), int(suffixLength));
-    const uint code = suffix + (escape ? escapePrefix - 1 : prefix << k);
+    reader.used += escape ? prefix : prefix + 1;
+    const uint code = readBits(reader, escape ? sampleBits : k) + (escape ? escapePrefix - 1 : prefix << k);
     return int(code >> 1) ^ -int(code & 1);
 }
 
@@ -38,7 +34,7 @@ int readSigned(uint k) {
 int readScalar(Pairs contexts, uint context) {
     GolombState state = unpackState(contexts.at[context]);
     const int value = mirrorByDrift(state, readSigned(suffixBits(state)));
-    const int difference = wrapDifference(value + state.bias);
+    const int difference = wrapDifference(value + state.bias, sampleBits);
     updateState(state, value);
     contexts.at[context] = packState(state);
     return difference;
@@ -56,7 +52,8 @@ void readRun(uint samplesLeft) {
     }
 }
 
-void startLine() {
+void startLine(uint bits) {
+    sampleBits = bits;
     runLeft = 0;
     inRun = false;
     runEnds = false;
@@ -90,6 +87,7 @@ void main() {
     if (!coderSlice(index)) return;
     Slices slices = Slices(args.slices);
     const Slice slice = slices.at[index];
+    if ((slice.flags & rawSamples) != 0) return;
     reader = openBits(slice.bytes, slice.size, slice.coder.position, slice.coder.bitCount);
     runIndex = args.firstRow == 0 ? 0 : slice.coder.runIndex;
 

@@ -1,7 +1,7 @@
 // Decodes one step of a slice into `lines` (RFC 9043, 4.7 and 4.8), with either coder.
 //
 // The includer defines:
-//   void startLine()
+//   void startLine(uint bits)
 //   int decodeDifference(Address planeStates, uint context, uint x, uint width)
 //   contextBytes
 
@@ -33,14 +33,15 @@ int quantize(uint which, uint set, int difference) {
 struct UpperRow {
     Lines samples;
     bool exists;
+    int zero;
 };
 
-UpperRow upperRow(Lines lines, uint row, uint above, uint planeOfStep) {
-    return UpperRow(Lines(Address(lines) + 4 * lineIndex(ringLine(row - above, planeOfStep))), row >= above);
+UpperRow upperRow(Lines lines, uint row, uint above, uint planeOfStep, int zero) {
+    return UpperRow(ringSamples(lines, row - above, planeOfStep), row >= above, zero);
 }
 
 int sampleOf(UpperRow row, uint x, uint width) {
-    int value = signOffset();
+    int value = row.zero;
     if (row.exists) value = row.samples.at[lineIndex(min(x, width - 1))];
     return value;
 }
@@ -49,17 +50,23 @@ void decodeLine(Slice slice, Lines lines, uint row, uint planeOfStep, uint width
     const uint plane = args.firstPlane + planeOfStep;
     const uint set = setOf(slice, plane);
     const Address planeStates = slice.states + contextPlane(plane) * slice.contexts * contextBytes;
-    Lines current = upperRow(lines, row, 0, planeOfStep).samples;
-    UpperRow top = upperRow(lines, row, 1, planeOfStep);
-    UpperRow topTop = upperRow(lines, row, 2, planeOfStep);
+    const uint bits = bitsOf(slice, plane);
+    const int zero = signOffset(slice, plane);
+    Lines current = ringSamples(lines, row, planeOfStep);
+    if (bits == 0) {
+        for (uint x = 0; x < width; ++x) current.at[lineIndex(x)] = 0;
+        return;
+    }
+    UpperRow top = upperRow(lines, row, 1, planeOfStep, zero);
+    UpperRow topTop = upperRow(lines, row, 2, planeOfStep, zero);
 
     // 3.1: the column to the left is the first one, moved down a row.
     const int first = sampleOf(top, 0, width);
     const int firstAbove = sampleOf(topTop, 0, width);
-    Neighbours near = Neighbours(first, signOffset(), firstAbove, first, sampleOf(top, 1, width), firstAbove);
+    Neighbours near = Neighbours(first, zero, firstAbove, first, sampleOf(top, 1, width), firstAbove);
 
-    const int mask = (1 << args.bits) - 1;
-    startLine();
+    const int mask = (1 << bits) - 1;
+    startLine(bits);
     for (uint x = 0; x < width; ++x) {
         // Fetched a sample early, so that decoding hides the wait.
         const int nextTopRight = sampleOf(top, x + 2, width);

@@ -9,34 +9,15 @@
 
 #include "codecs/ffv1/coder_lanes.glsl"
 
-#include "kernels/byte_reader.glsl"
-
 #include "codecs/ffv1/sample_model.glsl"
 
-const uint largestExponent = 16;
+#include "codecs/ffv1/range_decoder.glsl"
 
-uint low;
-uint range;
-
-// RFC 9043, 3.8.1.1
-bool codeBit(uint state, bool ignored) {
-    const uint nextByte = peekByte();
-    const uint ones = range * state >> 8;
-    const uint zeros = range - ones;
-    const bool bit = low >= zeros;
-    low = min(low, low - zeros);
-    range = bit ? ones : zeros;
-
-    const uint shift = range < 256 ? 8 : 0;
-    low = unpack32(pack64(uvec2(nextByte << 24, low)) << shift).y;
-    range <<= shift;
-    skipBytes(shift / 8);
-    return bit;
-}
+layout(constant_id = 5) const uint largestExponent = 16;
 
 #include "codecs/ffv1/range_symbol.glsl"
 
-void startLine() {}
+void startLine(uint bits) {}
 
 int decodeDifference(Address planeStates, uint context, uint x, uint width) {
     states = Contexts(planeStates).at[context];
@@ -57,15 +38,9 @@ void main() {
 
     uint index;
     if (!coderSlice(index)) return;
-    Slices slices = Slices(args.slices);
-    const Slice slice = slices.at[index];
-    openBytes(slice.bytes, slice.size, slice.coder.position);
-    low = slice.coder.low;
-    range = slice.coder.range;
-
+    const Slice slice = Slices(args.slices).at[index];
+    if ((slice.flags & rawSamples) != 0) return;
+    resumeRange(slice);
     decodeLines(index, slice);
-
-    slices.at[index].coder.low = low;
-    slices.at[index].coder.range = range;
-    slices.at[index].coder.position = bytesRead();
+    suspendRange(index);
 }

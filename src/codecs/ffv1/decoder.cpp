@@ -6,12 +6,9 @@
 #include <algorithm>
 
 #include "codecs/ffv1/codec.hpp"
-#include "codecs/ffv1/decode_golomb.comp.hpp"
-#include "codecs/ffv1/decode_range.comp.hpp"
 #include "codecs/ffv1/frame_header.hpp"
-#include "codecs/ffv1/prepare.comp.hpp"
-#include "codecs/ffv1/steps.hpp"
-#include "codecs/ffv1/store.comp.hpp"
+#include "codecs/ffv1/remapping.hpp"
+#include "codecs/ffv1/slice_decoding.hpp"
 #include "picture/frames.hpp"
 #include "vulcine/error.hpp"
 
@@ -38,22 +35,6 @@ const FrameHeader& headerOf(const DecodeTask& task) {
     return std::any_cast<const FrameHeader&>(task.header);
 }
 
-template <class Visit>
-void forEachSet(const Parameters& parameters, const Slice& slice, Visit visit) {
-    for (uint32_t plane = 0; plane < parameters.contextPlanes(); ++plane) {
-        visit(parameters.sets[slice.sets >> 8 * plane & 255]);
-    }
-}
-
-/// Whether the coder stopped where the slice does. RFC 9043, 3.8.1.1.1: the range decoder reads one byte
-/// ahead, or none until it takes the sentinel. 4.5: versions 0 and 1 may have bytes to spare.
-bool endsRightly(const Slice& slice, const Parameters& parameters) {
-    const bool golomb = parameters.coder == Coder::Golomb;
-    const uint32_t read = slice.coder.position + (slice.coder.bitCount > 0 ? 1 : 0);
-    if (parameters.version < 3) return read <= slice.size + (golomb ? 0 : 2);
-    return read == slice.size || (!golomb && read == slice.size + 1);
-}
-
 class Ffv1Decoder : public CodecDecoder {
 public:
     Ffv1Decoder(gpu::Context& context, const VideoInfo& stream)
@@ -66,6 +47,8 @@ public:
     gpu::BatchPlan plan() const override {
         const Parameters parameters = configuration_ ? *configuration_ : Parameters{.format = stream_.format};
         gpu::BatchPlan plan = planBatches(context_, parameters, stream_.width, stream_.height);
+        plan.bytesPerItem +=
+            Remapping::bytesPerFrame(parameters, stream_.width, stream_.height, Remapping::Direction::Decode);
         if (!parameters.intra) plan.threads = 1;
         return plan;
     }
@@ -122,11 +105,9 @@ private:
         const Parameters& parameters = *key.parameters;
         auto chain = std::make_shared<Chain>(Chain{.parameters = key.parameters});
         chain->slices.resize(parameters.cells());
-        for (const Slice& slice : key.slices) {
-            chain->slices[slice.cell] = slice;
-            forEachSet(parameters, slice, [&](const QuantizationSet& set) {
-                chain->contexts = std::max<uint32_t>(chain->contexts, set.contextCount());
-            });
+        for (const Slice& slice : key.slices) chain->slices[slice.cell] = slice;
+        for (const QuantizationSet* set : setsOf(parameters, key.slices)) {
+            chain->contexts = std::max<uint32_t>(chain->contexts, set->contextCount());
         }
         chain->states = context_.allocate(parameters.stateBytes(chain->contexts) * parameters.cells());
         return chain;
@@ -154,13 +135,12 @@ private:
         blanking.run();
         if (slices.empty()) return;
 
-        const gpu::Buffer results = decodeSlices(slices, pictures, parameters, tables);
+        const gpu::Buffer results = decodeSlices(context_, parameters, tables, std::move(slices), pictures);
         for (const Slice& slice : results.as<Slice>()) {
-            const bool crcHolds = (slice.flags & crcMismatch) == 0;
-            if (crcHolds && endsRightly(slice, parameters)) continue;
+            const char* fault = faultOf(slice, parameters);
+            if (fault == nullptr) continue;
             const Link& link = wave[slice.picture];
-            link.task->frame.damage.push_back(
-                {slice.cell, crcHolds ? "its samples do not end where its data does" : "CRC mismatch"});
+            link.task->frame.damage.push_back({slice.cell, fault});
             link.chain->slices[slice.cell].width = 0;
         }
         for (const Link& link : wave) std::ranges::stable_sort(link.task->frame.damage, {}, &Damage::slice);
@@ -183,9 +163,9 @@ private:
             slice.states = chain.states.address() + slice.cell * parameters.stateBytes(chain.contexts);
             slice.contexts = chain.contexts;
             slice.picture = picture;
-            slice.flags = header.key ? startsAfresh : 0;
+            setCoding(slice, parameters, slice.flags | (header.key ? startsAfresh : 0));
             // 3.8.1.1.1: the range decoder has read one byte past the header.
-            if (parameters.coder == Coder::Golomb) --slice.coder.position;
+            if (startsWithGolomb(parameters, slice.flags)) --slice.coder.position;
             slices.push_back(slice);
             covered = covered && reachesEdges(slice);
         }
@@ -201,46 +181,6 @@ private:
                 coversChroma(stream_.width, slice.x, format.chromaShiftX)) &&
                (slice.y + slice.height < stream_.height ||
                 coversChroma(stream_.height, slice.y, format.chromaShiftY));
-    }
-
-    /// Returns the table of slices as the shaders left it.
-    gpu::Buffer decodeSlices(const std::vector<Slice>& slices, const std::vector<Picture>& pictures,
-                             const Parameters& parameters, const DeviceTables& tables) const {
-        const bool golomb = parameters.coder == Coder::Golomb;
-        bool large = false;
-        for (const Slice& slice : slices) {
-            forEachSet(parameters, slice,
-                       [&](const QuantizationSet& set) { large = large || set.isLarge(); });
-        }
-        gpu::Commands commands(context_);
-        const gpu::Buffer table = commands.upload(slices);
-        const Steps steps(context_, parameters, tables, slices, table.address(),
-                          commands.upload(pictures).address(), 2);
-
-        const PrepareArguments prepare{
-            .slices = table.address(),
-            .initialStates = tables.initialStates ? tables.initialStates.address() : 0,
-            .crcTables = parameters.sliceCrcs ? tables.crc.address() : 0,
-            .sliceCount = static_cast<uint32_t>(slices.size()),
-            .contextPlanes = parameters.contextPlanes(),
-            .initialContexts = parameters.mostContexts(),
-            .golomb = golomb ? 1U : 0U};
-        commands.dispatch(shaders::ffv1_prepare, prepare, gpu::Grid::linear(slices.size()));
-
-        gpu::Kernel coder(golomb ? shaders::ffv1_decode_golomb : shaders::ffv1_decode_range,
-                          steps.coderConstants());
-        coder.constants.push_back(parameters.sets.size());
-        coder.constants.push_back(large ? contextInputs : 3);
-        const gpu::Kernel store(shaders::ffv1_store, frameConstants(parameters.format));
-        gpu::Buffer results;
-        steps.run(commands, [&](const Step& step) {
-            commands.barrier();
-            commands.dispatch(coder, step, steps.coderGrid());
-            commands.barrier();
-            commands.dispatch(store, step, steps.tileGrid());
-            if ((step.flags & lastStep) != 0) results = commands.download(table);
-        });
-        return results;
     }
 
     gpu::Context& context_;

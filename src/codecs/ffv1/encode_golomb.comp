@@ -22,14 +22,14 @@ void writeSigned(int value, uint k) {
     const uint code = uint(value << 1 ^ value >> 31);
     const uint prefix = code >> k;
     const bool escape = prefix >= escapePrefix;
-    writeBits(writer, escape ? escapePrefix + args.bits : prefix + 1 + k,
+    writeBits(writer, escape ? escapePrefix + sampleBits : prefix + 1 + k,
               escape ? code - (escapePrefix - 1) : 1u << k | code - (prefix << k));
 }
 
 // 3.8.2.4
 void writeScalar(Pairs contexts, uint context, int difference) {
     GolombState state = unpackState(contexts.at[context]);
-    const int value = wrapDifference(difference - state.bias);
+    const int value = wrapDifference(difference - state.bias, sampleBits);
     writeSigned(mirrorByDrift(state, value), suffixBits(state));
     largestErrorSum = max(largestErrorSum, state.errorSum + abs(value));
     updateState(state, value);
@@ -79,6 +79,7 @@ void main() {
     const uint lineCount = (endRow(area) - args.firstRow) * args.planeCount;
     for (uint line = 0; line < lineCount; ++line) {
         const uint plane = args.firstPlane + line % args.planeCount;
+        sampleBits = bitsOf(slice, plane);
         encodeLine(linesOf(index), line * area.width, area.width, Pairs(slice.states),
                    contextPlane(plane) * slice.contexts);
     }

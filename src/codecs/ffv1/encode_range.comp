@@ -12,7 +12,7 @@
 #include "codecs/ffv1/slice_writer.glsl"
 #include "codecs/ffv1/symbols.glsl"
 
-const uint largestExponent = 16;
+const uint largestExponent = differenceBits - 1;
 
 #include "codecs/ffv1/range_encoder.glsl"
 
@@ -46,7 +46,10 @@ void main() {
     resumeRange(slice.coder.low, slice.coder.range);
 
     const Area area = stepArea(slice);
-    const uint count = (endRow(area) - args.firstRow) * args.planeCount * area.width;
+    uint codedPlanes = 0;
+    for (uint plane = 0; plane < args.planeCount; ++plane)
+        codedPlanes += min(bitsOf(slice, args.firstPlane + plane), 1);
+    const uint count = (endRow(area) - args.firstRow) * codedPlanes * area.width;
     if (count > 0) encodeSymbols(linesOf(index), count, Contexts(slice.states));
 
     if ((args.flags & lastStep) != 0) {

@@ -13,6 +13,7 @@
 #include "codecs/ffv1/frame_header.hpp"
 #include "codecs/ffv1/gather.comp.hpp"
 #include "codecs/ffv1/model.comp.hpp"
+#include "codecs/ffv1/remapping.hpp"
 #include "codecs/ffv1/start.comp.hpp"
 #include "codecs/ffv1/steps.hpp"
 #include "picture/frames.hpp"
@@ -50,16 +51,21 @@ public:
           room_(sliceBytes(stream.format.depth)) {
         for (uint32_t row = 0; row < parameters_.rows; ++row) {
             for (uint32_t column = 0; column < parameters_.columns; ++column) {
-                raster_.push_back(placeSlice(parameters_, stream.width, stream.height, {column, row}));
+                Slice& slice =
+                    raster_.emplace_back(placeSlice(parameters_, stream.width, stream.height, {column, row}));
+                setCoding(slice, parameters_, stream.format.isFloat() ? remapped | flippedFloats : 0);
             }
         }
     }
 
-    // Pure noise takes up to two bits a sample more than it would uncoded, in its room and in the packet.
+    // Pure noise takes somewhat more than it would uncoded, in its room and in the packet.
     gpu::BatchPlan plan() const override {
         gpu::BatchPlan plan = planBatches(context_, parameters_, stream_.width, stream_.height);
-        plan.bytesPerItem +=
-            (stateBytes_ + 2 * (sliceBytes(stream_.format.depth + 2) + margin)) * raster_.size();
+        const uint32_t worstBits =
+            stream_.format.isFloat() ? stream_.format.depth * 5 / 4 : stream_.format.depth + 2;
+        plan.bytesPerItem += (stateBytes_ + 2 * (sliceBytes(worstBits) + margin)) * raster_.size() +
+                             Remapping::bytesPerFrame(parameters_, stream_.width, stream_.height,
+                                                      Remapping::Direction::Encode);
         return plan;
     }
 
@@ -68,9 +74,8 @@ public:
             const uint32_t room = room_;
             gpu::Commands commands(context_);
             std::vector<gpu::Buffer> workspaces;
-            const std::vector<Slice> slices = placeSlices(frames.size(), room, workspaces);
-            const gpu::Buffer table = commands.upload(slices);
-            const gpu::Buffer results = encodeSlices(commands, frames, slices, table);
+            std::vector<Slice> slices = placeSlices(frames.size(), room, workspaces);
+            const auto [table, results] = encodeSlices(commands, frames, std::move(slices));
 
             uint32_t needed = 0;
             for (const Slice& slice : results.as<Slice>()) {
@@ -117,18 +122,25 @@ private:
         return slices;
     }
 
-    /// Returns the table of slices as the shaders left it.
-    gpu::Buffer encodeSlices(gpu::Commands& commands, std::span<const Frame> frames,
-                             const std::vector<Slice>& slices, const gpu::Buffer& table) const {
+    /// Returns the table of slices as the shaders left it, on the device and on the host.
+    std::pair<gpu::Buffer, gpu::Buffer> encodeSlices(gpu::Commands& commands, std::span<const Frame> frames,
+                                                     std::vector<Slice> slices) const {
+        const Remapping remapping(context_, parameters_, slices, Remapping::Direction::Encode);
+        remapping.clear(commands);
+        const gpu::Buffer table = commands.upload(slices);
         std::vector<Picture> pictures;
         for (const Frame& frame : frames) pictures.push_back(pictureOf(frame));
-        const Steps steps(context_, parameters_, tables_, slices, table.address(),
-                          commands.upload(pictures).address(), 0);
+        Address source = commands.upload(pictures).address();
+        const bool ranked = stream_.format.isFloat();
+        if (ranked) source = remapping.rank(commands, frames, table.address(), source);
+        const Steps steps(context_, parameters_, tables_, slices, table.address(), source, 0);
 
-        std::vector<uint32_t> constants = frameConstants(stream_.format);
+        std::vector<uint32_t> constants =
+            frameConstants(parameters_, ranked ? sizeof(uint32_t) : stream_.format.bytesPerSample());
         Step start = steps.common();
         start.headers = commands.upload(std::vector{chooseSliceHeaders(stream_, parameters_)}).address();
         commands.dispatch({shaders::ffv1_start, constants}, start, gpu::Grid::linear(slices.size()));
+        remapping.code(commands, steps);
 
         constants.push_back(parameters_.sets[0].isLarge() ? 1 : 0);
         constants.push_back(parameters_.sets.size());
@@ -144,7 +156,7 @@ private:
             commands.dispatch(coder, step, steps.coderGrid());
             if ((step.flags & lastStep) != 0) results = commands.download(table);
         });
-        return results;
+        return {table, results};
     }
 
     std::vector<CodedFrame> gather(gpu::Commands& commands, std::span<const Slice> slices,
@@ -164,7 +176,8 @@ private:
         const GatherArguments arguments{.slices = table.address(),
                                         .targets = commands.upload(targets).address(),
                                         .crcTables = tables_.crc.address(),
-                                        .sliceCount = static_cast<uint32_t>(slices.size())};
+                                        .sliceCount = static_cast<uint32_t>(slices.size()),
+                                        .crcPrefix = parameters_.crcPrefix};
         commands.dispatch(shaders::ffv1_gather, arguments, gpu::Grid::linear(slices.size()));
         commands.run();
         return packets;
@@ -187,6 +200,12 @@ std::unique_ptr<CodecEncoder> makeEncoder(gpu::Context& context, VideoInfo& stre
     stream.configuration = writeConfiguration(parameters);
     describeParameters(stream, parameters);
     stream.details["context"] = parameters.sets[0].isLarge() ? "large" : "small";
+    if (parameters.version == 4) {
+        stream.details["caution"] =
+            "FFV1 version 3 cannot hold " + stream.layout + ", so this is version 4, which is still a draft";
+        if (stream.format.depth == 32 && stream.format.model == ColorModel::Gray)
+            stream.details["caution"] += "; FFmpeg 9 does not decode it in grey";
+    }
     return std::make_unique<Ffv1Encoder>(context, stream, std::move(parameters));
 }
 

@@ -15,6 +15,7 @@ namespace {
 
 constexpr uint32_t mostSlices = 1024;                  // FFmpeg decodes no more.
 constexpr uint32_t pixelsPerSlice = 8100;              // UHD then has 1,024.
+constexpr uint32_t mostRankedPixels = 1 << 19;         // Their differences then fit symbols.glsl.
 constexpr uint32_t mostPixelsInFewSlices = 352 * 288;  // 5
 
 // A small slice has too few samples to train hundreds of contexts. These sets have 14 to 38, which also
@@ -32,17 +33,21 @@ constexpr std::array<double, encoderSets - 1> activityLimits{1.4, 2.4, 3.3};
 QuantizationSet golombSet(bool large) {
     const std::vector<uint8_t> fine{1, 3, 7, 21};
     const std::vector<uint8_t> coarse{1, 4};
-    if (large) return {{fine, fine, coarse, {2}, {2}}};
+    if (large) return {{fine, fine, {1}, {2}, {2}}};
     return {{fine, fine, coarse}};
 }
 
-void checkFormat(const PixelFormat& format, Coder coder) {
-    if (format.isFloat()) {
-        throw UsageError("FFV1 version 3 cannot hold float samples; choose an integer format with --pix-fmt");
+void checkFormat(const VideoInfo& stream, Coder coder) {
+    const PixelFormat& format = stream.format;
+    if (format.isFloat() && format.model == ColorModel::YCbCr) {
+        throw UsageError("FFV1 cannot hold YCbCr floats; choose another format, as in --pix-fmt gbrpf32le");
+    }
+    if (format.model == ColorModel::Bayer && (stream.width | stream.height) % 2 != 0) {
+        throw UsageError("FFV1 cannot hold a mosaic of odd width or height");
     }
     // 4.2.3 advises against the coder above 8 bits, and at 16 decoders disagree about it.
-    if (coder == Coder::Golomb && format.depth == 16) {
-        throw UsageError("FFV1's Golomb-Rice coder is not safe at 16 bits; use the range coder");
+    if (coder == Coder::Golomb && format.depth >= 16) {
+        throw UsageError("FFV1's Golomb-Rice coder is not safe from 16 bits up; use the range coder");
     }
 }
 
@@ -61,15 +66,17 @@ std::optional<double> awkwardness(uint32_t pixels, uint32_t count, uint32_t shif
 /// The raster closest to `wanted` slices, or with `exact` the best of those that have so many.
 std::optional<Cells> chooseRaster(const VideoInfo& stream, uint32_t wanted, bool exact) {
     const uint32_t fewest = uint64_t{stream.width} * stream.height > mostPixelsInFewSlices ? 4 : 1;
+    const Parameters coded{.format = stream.format};
     std::optional<Cells> best;
     double bestCost = 0;
     for (uint32_t rows = 1; rows <= mostSlices; ++rows) {
-        const auto down = awkwardness(stream.height, rows, stream.format.chromaShiftY);
+        const auto down = awkwardness(stream.height, rows, coded.shiftY(1));
         for (uint32_t columns = 1; down && columns * rows <= std::min(2 * wanted, mostSlices); ++columns) {
             const uint32_t count = columns * rows;
             if (count < fewest || (exact && count != wanted)) continue;
-            const auto across = awkwardness(stream.width, columns, stream.format.chromaShiftX);
-            if (!across) continue;
+            const auto across = awkwardness(stream.width, columns, coded.shiftX(1));
+            const uint32_t area = divideUp(stream.width, columns) * divideUp(stream.height, rows);
+            if (!across || (stream.format.depth == 32 && area > mostRankedPixels)) continue;
             const double shape = 1.0 * stream.width / columns / (1.0 * stream.height / rows);
             const double cost = *across + *down + std::abs(std::log(1.0 * count / wanted)) +
                                 std::abs(std::log(shape / (16.0 / 9))) / 4;
@@ -100,7 +107,9 @@ Cells requestedRaster(const VideoInfo& stream, const std::string& text) {
 
 Cells defaultRaster(const VideoInfo& stream) {
     const uint32_t wanted = std::clamp(stream.width * stream.height / pixelsPerSlice, 1U, mostSlices);
-    return chooseRaster(stream, wanted, false).value();
+    const auto raster = chooseRaster(stream, wanted, false);
+    if (!raster) throw UsageError("the picture is too large for FFV1 with floats");
+    return *raster;
 }
 
 }  // namespace
@@ -109,11 +118,14 @@ Parameters chooseParameters(const VideoInfo& stream, const Settings& settings) {
     const bool golomb = chooseSetting(settings, "coder", {"range", "golomb"}) == 1;
     const bool large = chooseSetting(settings, "context", {"small", "large", "0", "1"}) % 2 == 1;
     const Coder coder = golomb ? Coder::Golomb : Coder::RangeCustom;
-    checkFormat(stream.format, coder);
+    checkFormat(stream, coder);
     const auto slices = settings.find("slices");
     const Cells raster =
         slices != settings.end() ? requestedRaster(stream, slices->second) : defaultRaster(stream);
-    return {.coder = coder,
+    const bool draft = stream.format.isFloat() || stream.format.model == ColorModel::Bayer;
+    return {.version = draft ? 4U : 3U,
+            .microVersion = draft ? latestDraft : 4,
+            .coder = coder,
             .transitions = golomb ? defaultTransitions : alternativeTransitions,
             .format = stream.format,
             .columns = raster.columns,
@@ -122,6 +134,7 @@ Parameters chooseParameters(const VideoInfo& stream, const Settings& settings) {
                     : large ? largeSets
                             : smallSets,
             .sliceCrcs = true,
+            .crcPrefix = draft ? crcrefWord : 0,
             .intra = true};
 }
 
@@ -133,10 +146,12 @@ SliceHeaders chooseSliceHeaders(const VideoInfo& stream, const Parameters& param
                          .pictureStructure = pictureStructure(stream.fieldOrder),
                          .aspectNumerator = static_cast<uint32_t>(aspect.num),
                          .aspectDenominator = static_cast<uint32_t>(aspect.den),
-                         .planeCount = stream.format.planeCount(),
-                         .chromaShiftX = stream.format.chromaShiftX,
-                         .chromaShiftY = stream.format.chromaShiftY,
-                         .golomb = parameters.coder == Coder::Golomb ? 1U : 0U};
+                         .chromaShiftX = parameters.shiftX(1),
+                         .chromaShiftY = parameters.shiftY(1),
+                         .contextPlaneCount = parameters.contextPlanes(),
+                         .version4Fields = parameters.version < 4       ? 0U
+                                           : parameters.isTransformed() ? 4U
+                                                                        : 2U};
     for (size_t set = 0; set < activityLimits.size(); ++set) {
         const bool hasNext = set + 1 < parameters.sets.size();
         headers.activityLimits[set] = hasNext ? static_cast<uint32_t>(activityLimits[set] * 256) : UINT32_MAX;

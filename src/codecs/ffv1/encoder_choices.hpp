@@ -8,7 +8,7 @@
 
 namespace vulcine::ffv1 {
 
-/// Throws UsageError for a format or setting that FFV1 version 3 cannot honour.
+/// Throws UsageError for a format or setting that FFV1 cannot honour.
 Parameters chooseParameters(const VideoInfo& stream, const Settings& settings);
 
 SliceHeaders chooseSliceHeaders(const VideoInfo& stream, const Parameters& parameters);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "kernels/crc.hpp"
 #include "util/math.hpp"
 #include "vulcine/error.hpp"
 
@@ -14,6 +13,9 @@ using Data = std::span<const uint8_t>;
 
 constexpr std::array fieldOrders{FieldOrder::Unknown, FieldOrder::TopFirst, FieldOrder::BottomFirst,
                                  FieldOrder::Progressive};
+
+/// 3.7.2: Cb and Cr each add a quarter to luma.
+constexpr uint32_t evenWeights = 1 | 1 << 8;
 
 /// The bytes of a slice within its packet, without the footer.
 struct Extent {
@@ -26,6 +28,8 @@ struct SliceHeader {
     uint32_t sets = 0;
     FieldOrder fieldOrder = FieldOrder::Unknown;
     Rational sampleAspect;
+    uint32_t flags = 0;
+    uint32_t weights = evenWeights;
     CoderState coder{};
 };
 
@@ -53,7 +57,7 @@ std::vector<Extent> followFooters(Data packet, const Parameters& parameters) {
 }
 
 /// Finds the sound slices of a damaged packet wherever they lie, by trying every byte as a footer.
-std::vector<Extent> searchByCrc(Data packet) {
+std::vector<Extent> searchByCrc(Data packet, uint32_t crcPrefix) {
     std::vector<Extent> extents;
     size_t free = 0;
     size_t checked = 0;
@@ -61,7 +65,7 @@ std::vector<Extent> searchByCrc(Data packet) {
         const size_t size = sliceSizeAt(packet, at);
         if (size == 0 || free + size > at || packet[at + sliceSizeBytes] != 0) continue;
         checked += size;
-        if (crc32(packet.subspan(at - size, size + crcFooterBytes)) != 0) continue;
+        if (!crcHolds(packet.subspan(at - size, size + crcFooterBytes), crcPrefix)) continue;
         extents.push_back({at - size, size});
         free = at + crcFooterBytes;
     }
@@ -71,6 +75,26 @@ std::vector<Extent> searchByCrc(Data packet) {
 /// Where the range decoder stands when the samples start.
 CoderState stateAfter(const RangeDecoder& decoder) {
     return {.low = decoder.low(), .range = decoder.range(), .position = decoder.position()};
+}
+
+void readVersion4Fields(RangeDecoder& decoder, States& states, const Parameters& parameters,
+                        SliceHeader& header) {
+    if (decoder.readBit(states[zeroSlot])) header.flags |= startsAfresh;
+    const uint32_t codingMode = decoder.readUnsigned(states);
+    if (codingMode > 1) throw DataError("its coding mode is unknown");
+    if (codingMode == 1) header.flags |= rawSamples;
+    if (codingMode == 0 && parameters.isTransformed()) {
+        const uint32_t blue = decoder.readUnsigned(states);
+        const uint32_t red = decoder.readUnsigned(states);
+        if (blue + red > 4) throw DataError("its colour transform is invalid");
+        header.weights = blue | red << 8;
+    }
+    const uint32_t remapMode = parameters.atLeast(4, 4) ? decoder.readUnsigned(states) : 0;
+    if (remapMode > (parameters.format.isFloat() ? 2 : 0) ||
+        (remapMode == 0 && parameters.format.depth == 32)) {
+        throw DataError("its remap mode is invalid");
+    }
+    header.flags |= (remapMode > 0 ? remapped : 0) | (remapMode == 2 ? flippedFloats : 0);
 }
 
 /// 4.6
@@ -89,7 +113,7 @@ SliceHeader readSliceHeader(Data bytes, bool isFirst, const Parameters& paramete
         const uint32_t set = read();
         if (set >= parameters.sets.size()) throw DataError("it names a table that does not exist");
         // 3.6: a grey picture has an index for the chroma that it lacks.
-        const bool gray = parameters.format.model == ColorModel::Gray;
+        const bool gray = parameters.format.model == ColorModel::Gray && parameters.version == 3;
         if (!gray || index != 1) header.sets |= set << 8 * (gray ? index / 2 : index);
     }
     const uint32_t structure = read();
@@ -99,7 +123,8 @@ SliceHeader readSliceHeader(Data bytes, bool isFirst, const Parameters& paramete
         const int common = std::gcd(aspect.num, aspect.den);
         header.sampleAspect = {aspect.num / common, aspect.den / common};
     }
-    if (parameters.coder == Coder::Golomb && parameters.microVersion >= 2) {
+    if (parameters.version >= 4) readVersion4Fields(decoder, states, parameters, header);
+    if (startsWithGolomb(parameters, header.flags) && parameters.atLeast(3, 2)) {
         uint8_t sentinel = sentinelState;
         decoder.readBit(sentinel);
     }
@@ -136,6 +161,8 @@ FrameHeader readSlices(Data packet, const std::vector<Extent>& extents, const Pa
         slice.bytes = extent.offset;
         slice.size = extent.size;
         slice.sets = header.sets;
+        slice.weights = header.weights;
+        slice.flags = header.flags;
         slice.coder = header.coder;
         frame.fieldOrder = header.fieldOrder;
         frame.sampleAspect = header.sampleAspect;
@@ -199,7 +226,8 @@ FrameHeader readFrameHeader(Data packet, const std::shared_ptr<const Parameters>
     FrameHeader frame = readSlices(packet, chain, *configuration, width, height);
     const bool tidy = !chain.empty() && chain.front().offset == 0 && chain.size() == frame.slices.size();
     if ((!tidy || !frame.damage.empty()) && configuration->sliceCrcs) {
-        frame = readSlices(packet, searchByCrc(packet), *configuration, width, height);
+        frame =
+            readSlices(packet, searchByCrc(packet, configuration->crcPrefix), *configuration, width, height);
     }
     if (!tidy && frame.damage.empty())
         frame.damage.push_back({.cause = "the packet holds bytes that belong to no slice"});
@@ -222,13 +250,38 @@ bool startsWithLargeSet(Data packet, const Parameters& configuration) {
 }
 
 Slice placeSlice(const Parameters& parameters, uint32_t width, uint32_t height, const Cells& cells) {
-    const uint32_t x = cells.column * width / parameters.columns;
-    const uint32_t y = cells.row * height / parameters.rows;
+    // From version 4.3, borders are rounded to whole chroma samples or cells of a mosaic.
+    const auto border = [&](uint64_t cell, uint32_t cellCount, uint32_t pixels, uint32_t shift) -> uint32_t {
+        if (!parameters.atLeast(4, 3)) return cell * pixels / cellCount;
+        const uint64_t units = divideUp(pixels, 1U << shift);
+        return std::min<uint64_t>((2 * units * cell + cellCount) / (2 * uint64_t{cellCount}) << shift,
+                                  pixels);
+    };
+    const auto across = [&](uint32_t column) {
+        return border(column, parameters.columns, width, parameters.shiftX(1));
+    };
+    const auto down = [&](uint32_t row) {
+        return border(row, parameters.rows, height, parameters.shiftY(1));
+    };
     return {.cell = cells.row * parameters.columns + cells.column,
-            .x = x,
-            .y = y,
-            .width = (cells.column + cells.columns) * width / parameters.columns - x,
-            .height = (cells.row + cells.rows) * height / parameters.rows - y};
+            .x = across(cells.column),
+            .y = down(cells.row),
+            .width = across(cells.column + cells.columns) - across(cells.column),
+            .height = down(cells.row + cells.rows) - down(cells.row),
+            .weights = evenWeights};
+}
+
+void setCoding(Slice& slice, const Parameters& parameters, uint32_t flags) {
+    slice.flags = flags;
+    if ((flags & remapped) != 0) return;
+    const uint32_t values = 1U << parameters.format.depth;
+    slice.chromaOffset = values;
+    slice.bits = planeBits(values, values, values, values, parameters.stepFlags(), (flags & rawSamples) != 0,
+                           parameters.isBayer());
+}
+
+bool startsWithGolomb(const Parameters& parameters, uint32_t flags) {
+    return parameters.coder == Coder::Golomb && (flags & (rawSamples | remapped)) == 0;
 }
 
 bool coversChroma(uint32_t pixels, uint32_t lastSliceStart, uint32_t shift) {

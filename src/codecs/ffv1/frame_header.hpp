@@ -44,6 +44,12 @@ struct Cells {
 /// 4.7.3, 4.7.4, 4.8.2, 4.8.3: a slice with its place and size filled in.
 Slice placeSlice(const Parameters& parameters, uint32_t width, uint32_t height, const Cells& cells);
 
+/// Sets a slice's flags, and its bits unless they wait for its remap tables.
+void setCoding(Slice& slice, const Parameters& parameters, uint32_t flags);
+
+/// Whether Golomb-Rice codes follow the header of a slice with these flags.
+bool startsWithGolomb(const Parameters& parameters, uint32_t flags);
+
 /// Whether slices reach the last chroma sample in one direction. At odd sizes, version 3 can miss it.
 bool coversChroma(uint32_t pixels, uint32_t lastSliceStart, uint32_t shift);
 

@@ -27,7 +27,7 @@ void main() {
 
     copyTogether(from, to, size);
     // RFC 9043, 4.9.3
-    const uint parity = crcTogether(args.crcTables, from, size);
+    const uint parity = crcTogether(args.crcTables, args.crcPrefix, from, size) ^ args.crcPrefix;
     const uint byte = gl_LocalInvocationIndex;
     if (byte < 4) Bytes(to).at[size + byte] = uint8_t(parity >> (24 - 8 * byte));
 }

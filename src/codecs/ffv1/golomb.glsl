@@ -1,5 +1,7 @@
 // The adaptive part of Golomb-Rice coding (RFC 9043, 3.8.2), for both directions.
 
+uint sampleBits;  // 3.8: in the line being coded.
+
 // 3.8.2.1.1: a prefix of this many zeros is the escape.
 const uint escapePrefix = 12;
 
@@ -28,7 +30,7 @@ uvec2 packState(GolombState state) {
 // The least k for which count * 2^k reaches error_sum. Only damage takes it past the bits of a sample.
 uint suffixBits(GolombState state) {
     const int k = max(findMSB(state.errorSum) - findMSB(state.count), 0);
-    return min(uint(k) + (uint(state.count) << k < state.errorSum ? 1 : 0), args.bits);
+    return min(uint(k) + (uint(state.count) << k < state.errorSum ? 1 : 0), sampleBits);
 }
 
 // Between a value and its code, in either direction.

@@ -9,8 +9,8 @@
 #include "codecs/ffv1/ffv1.h"
 
 layout(local_size_x = tileSlices * tileColumns) in;
-layout(constant_id = 2) const bool largeContext = false;
-layout(constant_id = 3) const uint setCount = 1;
+layout(constant_id = 3) const bool largeContext = false;
+layout(constant_id = 4) const uint setCount = 1;
 
 #include "codecs/ffv1/slices.glsl"
 
@@ -42,7 +42,9 @@ Row loadRow(Window window, uint x, uint y, uint width, Row above) {
     row.right = loadPixel(window, min(x + 1, width - 1), y);
     const ivec4 left = loadPixel(window, max(x, 1) - 1, y);
     row.left = x > 0 ? left : above.centre;
-    row.leftLeft = !largeContext || x == 0 ? ivec4(signOffset()) : x == 1 ? above.left : loadPixel(window, x - 2, y);
+    row.leftLeft = !largeContext || x == 0 ? ivec4(window.signOffset)
+                   : x == 1                ? above.left
+                                           : loadPixel(window, x - 2, y);
     return row;
 }
 
@@ -50,7 +52,7 @@ int symbolOf(Slice slice, uint plane, Neighbours near, int value) {
     const int context = contextOf(near, setOf(slice, plane));
     const int difference = value - predict(near.left, near.top, near.topLeft);
     return packSymbol(contextPlane(plane) * slice.contexts + abs(context),
-                      wrapDifference(context < 0 ? -difference : difference));
+                      wrapDifference(context < 0 ? -difference : difference, bitsOf(slice, plane)));
 }
 
 void main() {
@@ -63,7 +65,7 @@ void main() {
     const Window window = windowOf(slice, area, args.firstPlane);
     Lines lines = linesOf(index);
 
-    const ivec4 zero = ivec4(signOffset());
+    const ivec4 zero = ivec4(window.signOffset);
     Row top = Row(zero, zero, zero, zero);
     if (args.firstRow >= 2) top.centre = loadPixel(window, x, args.firstRow - 2);
     ivec4 topTop = top.centre;
@@ -73,6 +75,7 @@ void main() {
     for (uint y = args.firstRow; y < endRow(area); ++y) {
         const Row row = loadRow(window, x, y, area.width, top);
         [[unroll]] for (uint p = 0; p < interleaved; ++p) {
+            if (bitsOf(slice, args.firstPlane + p) == 0) continue;
             const Neighbours near =
                 Neighbours(row.left[p], row.leftLeft[p], top.left[p], top.centre[p], top.right[p], topTop[p]);
             lines.at[lineIndex(word)] = symbolOf(slice, args.firstPlane + p, near, row.centre[p]);

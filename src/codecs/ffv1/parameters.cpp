@@ -74,18 +74,43 @@ PixelFormat readFormat(RangeDecoder& decoder, States& states, uint32_t version) 
     const uint32_t shiftY = decoder.readUnsigned(states);
     const bool alpha = decoder.readBit(states[0]);
 
-    require(colorspace == 0 || (colorspace == 1 && chroma && shiftX == 0 && shiftY == 0), "colorspace_type");
-    if (depth != 0 && (depth < 8 || depth > 16)) {
+    const bool bayer = colorspace == 2 && version >= 4;
+    require(colorspace == 0 || ((colorspace == 1 || bayer) && chroma && shiftX == 0 && shiftY == 0),
+            "colorspace_type");
+    if (depth != 0 && (depth < 8 || depth > 16) && (depth != 32 || version < 4)) {
         throw DataError(fmt::format("FFV1 with {} bits a sample is not supported", depth));
+    }
+    if (bayer && (decoder.readUnsigned(states) != 0 || depth != 16 || alpha)) {
+        throw DataError("FFV1 mosaics other than 16-bit RGGB are not supported");
     }
     PixelFormat format{.depth = depth == 0 ? 8 : depth, .alpha = alpha};
     if (chroma) {
-        require(shiftX <= 2 && shiftY <= 2, "or unsupported chroma subsampling");
-        format.model = colorspace == 1 ? ColorModel::Rgb : ColorModel::YCbCr;
+        format.model = bayer ? ColorModel::Bayer : colorspace == 1 ? ColorModel::Rgb : ColorModel::YCbCr;
         format.chromaShiftX = shiftX;
         format.chromaShiftY = shiftY;
+        // These are the subsamplings that have a name, from 4:4:4 to 4:1:0.
+        if (shiftX > 2 || shiftY > 2 || (shiftY != 0 && shiftY != std::max(shiftX, 1U))) {
+            throw DataError("FFV1 with this chroma subsampling is not supported");
+        }
     }
     return format;
+}
+
+/// 4.2.16, 4.2.17, and flt of version 4. Streams from before each field end without it.
+void readLastFields(RangeDecoder& decoder, States& states, Parameters& parameters) {
+    const uint32_t errorCheck = decoder.readUnsigned(states);
+    require(errorCheck <= (parameters.version >= 4 ? 2 : 1), "ec");
+    parameters.sliceCrcs = errorCheck != 0;
+    parameters.crcPrefix = errorCheck == 2 ? crcrefWord : 0;
+    parameters.intra = parameters.atLeast(3, 3) && decoder.readUnsigned(states) == 1;
+
+    PixelFormat& format = parameters.format;
+    const bool floats = parameters.atLeast(4, 4) && decoder.readUnsigned(states) != 0;
+    format.half = floats && format.depth == 16;
+    require(floats == format.isFloat(), "flt");
+    if (floats && (format.model == ColorModel::YCbCr || parameters.isBayer())) {
+        throw DataError("FFV1 floats are supported only as grey or RGB");
+    }
 }
 
 }  // namespace
@@ -113,6 +138,21 @@ uint32_t Parameters::mostContexts() const {
     return std::ranges::max_element(sets, {}, &QuantizationSet::contextCount)->contextCount();
 }
 
+uint32_t Parameters::stepFlags() const {
+    const bool golomb = coder == Coder::Golomb;
+    if (isTransformed()) {
+        const bool swapped = format.depth > 8 && format.depth < 16 && !format.alpha;
+        return transformed | (golomb ? golombSamples : 0) | (swapped ? swappedGreenBlue : 0) |
+               (atLeast(4, 8) ? 0 : spareBit);
+    }
+    return (golomb ? golombSamples : 0) |
+           (format.depth == 16 && (!golomb || version >= 4) ? signedSamples : 0);
+}
+
+bool crcHolds(std::span<const uint8_t> bytes, uint32_t prefix) {
+    return crc32(bytes, prefix) == crc32({}, prefix);
+}
+
 uint64_t Parameters::stateBytes(uint32_t contexts) const {
     return uint64_t{contextPlanes()} * contexts *
            (coder == Coder::Golomb ? golombContextBytes : rangeContextBytes);
@@ -121,11 +161,16 @@ uint64_t Parameters::stateBytes(uint32_t contexts) const {
 Parameters readParameters(RangeDecoder& decoder) {
     States states;
     Parameters parameters{.version = decoder.readUnsigned(states)};
-    if (parameters.version == 2 || parameters.version > 3) {
+    if (parameters.version == 2 || parameters.version > 4) {
         throw DataError(fmt::format("FFV1 version {} is not supported", parameters.version));
     }
     const bool sliced = parameters.version >= 3;
     parameters.microVersion = sliced ? decoder.readUnsigned(states) : 0;
+
+    if (parameters.atLeast(4, latestDraft + 1)) {
+        throw DataError(fmt::format("FFV1 version 4.{} is a later draft than 4.{}, and is not supported",
+                                    parameters.microVersion, latestDraft));
+    }
 
     const uint32_t coder = decoder.readUnsigned(states);
     require(coder <= 2, "coder_type");
@@ -148,11 +193,7 @@ Parameters readParameters(RangeDecoder& decoder) {
     while (parameters.sets.size() < setCount) parameters.sets.push_back(readSet(decoder));
     if (sliced) {
         readInitialStates(decoder, states, parameters.sets);
-        const uint32_t errorCheck = decoder.readUnsigned(states);
-        require(errorCheck <= 1, "ec");
-        parameters.sliceCrcs = errorCheck == 1;
-        // Streams from before the first stable variant may end here.
-        parameters.intra = parameters.microVersion >= 3 && decoder.readUnsigned(states) == 1;
+        readLastFields(decoder, states, parameters);
     }
     return parameters;
 }
@@ -160,10 +201,10 @@ Parameters readParameters(RangeDecoder& decoder) {
 Parameters readConfiguration(std::span<const uint8_t> record) {
     if (record.size() <= 4) throw DataError("the FFV1 configuration record is cut short");
     RangeDecoder decoder(record.first(record.size() - 4));
-    // Other versions check their record in other ways, so they are refused by name first.
     States states;
     const uint32_t version = RangeDecoder(decoder).readUnsigned(states);
-    if (version != 2 && version != 4 && crc32(record) != 0) {
+    // Version 2 has no CRC, and is refused by name.
+    if (version != 2 && !crcHolds(record, 0) && !crcHolds(record, crcrefWord)) {
         throw DataError("the FFV1 configuration record is damaged: CRC mismatch");
     }
     require(version >= 2, "version");
@@ -182,17 +223,19 @@ std::vector<uint8_t> writeConfiguration(const Parameters& parameters) {
         encoder.writeSigned(states,
                             parameters.transitions.afterOne[state] - defaultTransitions.afterOne[state]);
     }
-    write({parameters.isRgb() ? 1U : 0U, format.depth});
+    write({parameters.isBayer() ? 2U : parameters.isTransformed() ? 1U : 0U, format.depth});
     encoder.writeBit(states[0], format.model != ColorModel::Gray);
     write({format.chromaShiftX, format.chromaShiftY});
     encoder.writeBit(states[0], format.alpha);
+    if (parameters.isBayer()) write({0});
     write({parameters.columns - 1, parameters.rows - 1, static_cast<uint32_t>(parameters.sets.size())});
     for (const QuantizationSet& set : parameters.sets) writeSet(encoder, set);
     for (size_t set = 0; set < parameters.sets.size(); ++set) encoder.writeBit(states[0], false);
-    write({parameters.sliceCrcs ? 1U : 0U, parameters.intra ? 1U : 0U});
+    write({parameters.crcPrefix != 0 ? 2U : parameters.sliceCrcs ? 1U : 0U, parameters.intra ? 1U : 0U});
+    if (parameters.version >= 4) write({format.isFloat() ? 1U : 0U});
 
     std::vector<uint8_t> record = encoder.bytes();
-    const uint32_t parity = crc32(record);
+    const uint32_t parity = crc32(record, parameters.crcPrefix) ^ parameters.crcPrefix;
     for (const int shift : {24, 16, 8, 0}) record.push_back(parity >> shift & 255);
     return record;
 }

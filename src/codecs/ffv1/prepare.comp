@@ -42,8 +42,9 @@ void main() {
     }
     if (args.crcTables != 0) {
         // 4.9.3
-        const uint remainder = crcTogether(args.crcTables, slice.bytes, slice.size + crcFooterBytes);
-        if (remainder != 0 && gl_LocalInvocationIndex == 0)
-            Slices(args.slices).at[index].flags |= crcMismatch;
+        const uint remainder =
+            crcTogether(args.crcTables, args.crcPrefix, slice.bytes, slice.size + crcFooterBytes);
+        const bool holds = remainder == crcMultiply(args.crcPrefix, crcPolynomial);
+        if (!holds && gl_LocalInvocationIndex == 0) Slices(args.slices).at[index].flags |= crcMismatch;
     }
 }

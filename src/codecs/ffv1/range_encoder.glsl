@@ -4,10 +4,10 @@
 // Bytes that leave Low wait in shared memory as digits, each with its carry in a ninth bit. Coding a bit
 // then needs no branch, and a subgroup settles its carries now and then, all lanes at once.
 
-const uint mostDigits = 64;
+const uint mostDigits = 2 * largestExponent + 32;
 
-// One word more than the digits, which puts neighbouring invocations in different banks.
-const uint digitPitch = mostDigits + 2;
+// An odd number of words, which puts neighbouring invocations in different banks.
+const uint digitPitch = mostDigits | 2;
 
 shared uint16_t digits[laneCount * digitPitch];
 

@@ -124,11 +124,15 @@ bool codeSign(uint exponent, bool negative) {
     return negative;
 }
 
+Context freshContext() {
+    return Context(uvec4(0x80808080), uvec4(0x80808080));
+}
+
 // Codes `value` with `states` and returns it, or ignores it and decodes one.
 int codeSymbol(int value, bool isSigned) {
     int coded = 0;
     if (!codeSlot(zeroSlot, true, value == 0)) {
-        Magnitude magnitude = Magnitude(abs(value), 0, 0);
+        Magnitude magnitude = Magnitude(isSigned ? abs(value) : value, 0, 0);
         codeMagnitude(magnitude);
         coded = int(1u << magnitude.exponent | magnitude.mantissa);
         if (isSigned && codeSign(magnitude.exponent, value < 0)) coded = -coded;

@@ -30,9 +30,12 @@ uint endRow(Area area) {
     return max(min(args.firstRow + args.rowCount, area.height), args.firstRow);
 }
 
-// 3.6: Cb and Cr share their contexts.
 uint contextPlane(uint plane) {
-    return (plane + 1) / 2;
+    return args.contextPlanes >> 8 * plane & 255;
+}
+
+uint bitsOf(Slice slice, uint plane) {
+    return slice.bits >> 8 * plane & 255;
 }
 
 uint setOf(Slice slice, uint plane) {
@@ -52,6 +55,10 @@ uint lineIndex(uint word) {
 // The decoder keeps rows in a ring, so that each step finds the two before its own.
 uint ringLine(uint row, uint planeOfStep) {
     return (row % args.ringRows * args.planeCount + planeOfStep) * args.pitch;
+}
+
+Lines ringSamples(Lines lines, uint row, uint planeOfStep) {
+    return Lines(Address(lines) + 4 * lineIndex(ringLine(row, planeOfStep)));
 }
 
 // For the passes between frames and lines: the slice and column of this invocation, if it has one.

@@ -60,11 +60,17 @@ uint chooseSet(SliceHeaders headers, uint measured) {
 }
 
 uint chooseSets(SliceHeaders headers) {
-    const uint second =
-        chooseSet(headers, headers.planeCount > 2 ? (activity[1] + activity[2]) / 2 : activity[1]);
+    uvec3 sums = uvec3(0);
+    uvec3 planes = uvec3(0);
+    for (uint plane = 0; plane < args.framePlanes; ++plane) {
+        const uvec3 belongs = uvec3(equal(uvec3(contextPlane(plane)), uvec3(0, 1, 2)));
+        sums += belongs * activity[plane];
+        planes += belongs;
+    }
+    const uvec3 means = sums / max(planes, 1);
     // Decoders differ on which index the alpha of a grey picture takes, so both are the same.
-    const uint third = headers.planeCount > 2 ? chooseSet(headers, activity[3]) : second;
-    return chooseSet(headers, activity[0]) | second << 8 | third << 16;
+    const uint third = planes.z > 0 ? means.z : means.y;
+    return chooseSet(headers, means.x) | chooseSet(headers, means.y) << 8 | chooseSet(headers, third) << 16;
 }
 
 // RFC 9043, 4.6: the value of each field of the header in turn.
@@ -74,9 +80,14 @@ uint headerField(SliceHeaders headers, Slice slice, uint field) {
     field -= 4;
     if (field < headers.setIndexCount) return slice.sets >> 8 * field & 255;
     field -= headers.setIndexCount;
-    return field == 0   ? headers.pictureStructure
-           : field == 1 ? headers.aspectNumerator
-                        : headers.aspectDenominator;
+    if (field < 3)
+        return field == 0   ? headers.pictureStructure
+               : field == 1 ? headers.aspectNumerator
+                            : headers.aspectDenominator;
+    // Version 4: slice_coding_mode, the weights of a colour transform, and remap_mode.
+    field -= 3;
+    if (field == 0) return 0;
+    return field + 1 < headers.version4Fields ? 1 : (slice.flags & remapped) != 0 ? 2 : 0;
 }
 
 void writeHeader(SliceHeaders headers, Slice slice, uint index) {
@@ -84,12 +95,15 @@ void writeHeader(SliceHeaders headers, Slice slice, uint index) {
     resumeRange(0, 0xFF00);
     // 4.4: keyframe.
     if (slice.cell == 0) codeBit(128, true);
-    states = Context(uvec4(0x80808080), uvec4(0x80808080));
-    [[dont_unroll]] for (uint field = 0; field < 7 + headers.setIndexCount; ++field) {
+    states = freshContext();
+    const uint version3Fields = 7 + headers.setIndexCount;
+    [[dont_unroll]] for (uint field = 0; field < version3Fields + headers.version4Fields; ++field) {
         flushDigits();
+        // Version 4: reset_contexts.
+        if (field == version3Fields) codeSlot(zeroSlot, true, false);
         codeSymbol(int(headerField(headers, slice, field)), false);
     }
-    if (headers.golomb != 0) finishRange();
+    if ((args.flags & golombSamples) != 0) finishRange();
     suspendRange(index);
 }
 
@@ -102,13 +116,14 @@ void main() {
     if (gl_LocalInvocationIndex < 4) activity[gl_LocalInvocationIndex] = 0;
     loadTransitions();
     barrier();
-    for (uint plane = 0; plane < headers.planeCount; plane += interleaved) {
-        const bool chroma = headers.planeCount > 2 && contextPlane(plane) == 1;
-        measurePlanes(slice,
-                      areaOf(slice, chroma ? headers.chromaShiftX : 0, chroma ? headers.chromaShiftY : 0),
-                      plane);
+    for (uint plane = 0; plane < args.framePlanes; plane += interleaved) {
+        const bool subsampled = cellSide > 1 || (args.framePlanes > 2 && contextPlane(plane) == 1);
+        measurePlanes(
+            slice,
+            areaOf(slice, subsampled ? headers.chromaShiftX : 0, subsampled ? headers.chromaShiftY : 0),
+            plane);
     }
-    resetStates(slice, contextPlane(headers.planeCount - 1) + 1, headers.golomb != 0);
+    resetStates(slice, headers.contextPlaneCount, (args.flags & golombSamples) != 0);
     barrier();
 
     if (gl_LocalInvocationIndex == 0) {

@@ -20,12 +20,12 @@ constexpr uint64_t longStep = 32768;
 /// A submission ends after this many samples of each slice, which take a GPU about a tenth of a second.
 constexpr uint32_t submissionSamples = 65536;
 
-uint32_t planesPerStep(const PixelFormat& format) {
-    return format.model == ColorModel::Rgb ? format.planeCount() : 1;
+uint32_t planesPerStep(const Parameters& parameters) {
+    return parameters.isTransformed() ? parameters.codedPlanes() : 1;
 }
 
-uint32_t rowsPerStep(const PixelFormat& format, uint32_t width, uint32_t height, uint32_t samples) {
-    const uint32_t most = std::max(samples / (width * planesPerStep(format)), 1U);
+uint32_t rowsPerStep(const Parameters& parameters, uint32_t width, uint32_t height, uint32_t samples) {
+    const uint32_t most = std::max(samples / (width * planesPerStep(parameters)), 1U);
     return divideUp(height, divideUp(height, most));
 }
 
@@ -89,19 +89,18 @@ gpu::BatchPlan planBatches(const gpu::Context& context, const Parameters& parame
 
     const uint32_t sliceWidth = divideUp(width, parameters.columns);
     const uint32_t rows =
-        rowsPerStep(parameters.format, sliceWidth, divideUp(height, parameters.rows), shortStep) + 2;
-    const uint64_t lineBytes =
-        uint64_t{sliceWidth} * planesPerStep(parameters.format) * rows * sizeof(int32_t);
+        rowsPerStep(parameters, sliceWidth, divideUp(height, parameters.rows), shortStep) + 2;
+    const uint64_t lineBytes = uint64_t{sliceWidth} * planesPerStep(parameters) * rows * sizeof(int32_t);
     return {.items = std::min(frames, mostFrames),
             .bytesPerItem = (lineBytes + sizeof(Slice)) * parameters.cells()};
 }
 
 Steps::Steps(gpu::Context& context, const Parameters& parameters, const DeviceTables& tables,
              std::span<const Slice> slices, Address table, Address pictures, uint32_t history)
-    : format_(parameters.format) {
-    uint32_t widest = 0;
+    : parameters_(parameters) {
+    uint32_t widest = 1;
     for (const Slice& slice : slices) {
-        widest = std::max(widest, slice.width);
+        widest = std::max(widest, slice.width >> parameters.shiftX(0));
         tallest_ = std::max(tallest_, slice.height);
     }
     const uint32_t lanes = lanesPerSubgroup(context, slices.size());
@@ -110,12 +109,11 @@ Steps::Steps(gpu::Context& context, const Parameters& parameters, const DeviceTa
     groupSize_ = isCpu(context) || spread_ > 1 ? subgroup : std::max(subgroup, 128U);
     const uint64_t spare = std::min<uint64_t>(context.pool(gpu::Memory::Device).budget() / 128, 128 << 20);
     const uint64_t samples = std::clamp(spare / sizeof(int32_t) / slices.size(), shortStep, longStep);
-    const uint32_t rows = rowsPerStep(format_, widest, tallest_, isCpu(context) ? shortStep : samples);
-    const uint32_t sliceWords = (rows + history) * planesPerStep(format_) * widest;
+    const uint32_t rows = rowsPerStep(parameters, widest, tallest_ >> parameters.shiftY(0),
+                                      isCpu(context) ? shortStep : samples);
+    const uint32_t sliceWords = (rows + history) * planesPerStep(parameters) * widest;
     lines_ = context.allocate(roundUp(slices.size(), lanes) * sliceWords * sizeof(int32_t));
 
-    const bool isSigned = !parameters.isRgb() && format_.depth == 16 && parameters.coder != Coder::Golomb;
-    const bool swapped = parameters.isRgb() && format_.depth > 8 && format_.depth < 16 && !format_.alpha;
     common_ = {.slices = table,
                .pictures = pictures,
                .lines = lines_.address(),
@@ -127,19 +125,21 @@ Steps::Steps(gpu::Context& context, const Parameters& parameters, const DeviceTa
                .pitch = widest,
                .ringRows = rows + history,
                .rowCount = rows,
-               .planeCount = planesPerStep(format_),
-               .bits = parameters.codedBits(),
-               .flags = (isSigned ? signedSamples : 0) | (swapped ? swappedGreenBlue : 0)};
+               .planeCount = planesPerStep(parameters),
+               .depth = parameters.format.depth,
+               .flags = parameters.stepFlags(),
+               .framePlanes = parameters.codedPlanes(),
+               .contextPlanes = parameters.isBayer() ? 0x01010200U : 0x02010100U};
 }
 
 void Steps::run(gpu::Commands& commands, const std::function<void(const Step&)>& record) const {
     Step step = common_;
     uint32_t unsubmitted = 0;
-    for (; step.firstPlane < format_.planeCount(); step.firstPlane += step.planeCount) {
-        step.shiftX = format_.shiftX(step.firstPlane);
-        step.shiftY = format_.shiftY(step.firstPlane);
-        const uint32_t height = format_.planeHeight(step.firstPlane, tallest_);
-        const bool lastPlanes = step.firstPlane + step.planeCount == format_.planeCount();
+    for (; step.firstPlane < step.framePlanes; step.firstPlane += step.planeCount) {
+        step.shiftX = parameters_.shiftX(step.firstPlane);
+        step.shiftY = parameters_.shiftY(step.firstPlane);
+        const uint32_t height = divideUp(tallest_, 1U << step.shiftY);
+        const bool lastPlanes = step.firstPlane + step.planeCount == step.framePlanes;
         for (step.firstRow = 0; step.firstRow < height; step.firstRow += step.rowCount) {
             if (lastPlanes && step.firstRow + step.rowCount >= height) step.flags |= lastStep;
             record(step);
@@ -162,8 +162,8 @@ gpu::Grid Steps::tileGrid() const {
                              divideUp(common_.pitch, tileColumns));
 }
 
-std::vector<uint32_t> frameConstants(const PixelFormat& format) {
-    return {format.bytesPerSample(), planesPerStep(format)};
+std::vector<uint32_t> frameConstants(const Parameters& parameters, uint32_t sampleBytes) {
+    return {sampleBytes, planesPerStep(parameters), 1U << parameters.shiftX(0)};
 }
 
 }  // namespace vulcine::ffv1

@@ -48,7 +48,7 @@ public:
     gpu::Grid tileGrid() const;
 
 private:
-    PixelFormat format_;
+    const Parameters& parameters_;
     uint32_t groupSize_ = 1;
     uint32_t spread_ = 1;
     uint32_t tallest_ = 0;
@@ -56,7 +56,7 @@ private:
     gpu::Buffer lines_;
 };
 
-/// Constants 0 and 1 of frame_access.glsl.
-std::vector<uint32_t> frameConstants(const PixelFormat& format);
+/// The constants of frame_access.glsl.
+std::vector<uint32_t> frameConstants(const Parameters& parameters, uint32_t sampleBytes);
 
 }  // namespace vulcine::ffv1

@@ -14,6 +14,20 @@ layout(local_size_x = tileSlices * tileColumns) in;
 #include "codecs/ffv1/sample_model.glsl"
 
 #include "codecs/ffv1/frame_access.glsl"
+#include "codecs/ffv1/remap_state.glsl"
+
+layout(constant_id = 3) const bool floats = false;
+
+// Version 4: from ranks to the values that they stand for.
+uvec4 lookUp(Slice slice, uvec4 ranks) {
+    [[unroll]] for (uint p = 0; p < interleaved; ++p) {
+        const uint plane = args.firstPlane + p;
+        const uint count = Remap(slice.remap).state.counts[plane];
+        const uint key = count > 0 ? keysOf(slice, plane).at[min(ranks[p], count - 1)] : 0;
+        ranks[p] = (slice.flags & flippedFloats) != 0 ? flipFloat(key, args.depth) : key;
+    }
+    return ranks;
+}
 
 void main() {
     uint index;
@@ -31,6 +45,9 @@ void main() {
         [[unroll]] for (uint plane = 0; plane < interleaved; ++plane) {
             pixel[plane] = lines.at[lineIndex(start + plane * args.pitch)];
         }
-        storePixel(window, x, row, pixel);
+        const uvec4 samples = samplesOf(window, pixel);
+        const bool ranked = floats && (slice.flags & remapped) != 0;
+        storeSamples(window, x, row,
+                     ranked ? lookUp(slice, samples) : bitfieldExtract(samples, 0, int(args.depth)));
     }
 }

@@ -1,6 +1,6 @@
 // What the encoder's model hands to its coder in `lines`: a word for each sample of a step, in coding order.
 
-const int differenceBits = 17;
+const int differenceBits = 20;
 
 // `context` counts through the contexts of luma, chroma and alpha.
 int packSymbol(uint context, int difference) {
