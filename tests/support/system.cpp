@@ -45,7 +45,7 @@ Data readFile(const fs::path& path) {
 }
 
 void writeFile(const fs::path& path, const Data& data) {
-    fs::create_directories(path.parent_path());
+    fs::create_directories(fs::absolute(path).parent_path());
     std::ofstream(path, std::ios::binary).write(reinterpret_cast<const char*>(data.data()), std::ssize(data));
 }
 
