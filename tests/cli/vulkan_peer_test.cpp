@@ -48,7 +48,7 @@ TEST_F(VulkanPeer, DecodesOurDefaultFiles) {
 }
 
 TEST_F(VulkanPeer, WeDecodeItsFilesAndItsRawSlices) {
-    for (const auto& [layout, options] : {std::pair<std::string, std::string>{"yuv422p10le", "-level 3"},
+    for (const auto& [layout, options] : {std::pair<std::string, std::string>{"yuv444p10le", "-level 3"},
                                           {"gbrp10le", "-level 4 -strict experimental -force_pcm 1"}}) {
         const Data picture = writePicture(layout);
         std::string arguments = "-filter_hw_device vk -f rawvideo -s 720x486 -pix_fmt " + layout;
