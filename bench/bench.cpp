@@ -197,6 +197,7 @@ private:
     }
 
     std::vector<Frame> timeDecoding() {
+        options_.onStage("decode, Vulcine");
         Decoder decoder(device_, result_.video);
         const auto [rate, frames] = steadyState<Frame>(decoder, packets_, options_.seconds);
         Words hashes;
@@ -222,6 +223,7 @@ private:
     }
 
     void timeEncoding(const std::vector<Frame>& frames) {
+        options_.onStage("encode, Vulcine");
         VideoInfo video = result_.video;
         video.codec = "ffv1";
         // The frames held here count against the budget too.
@@ -241,6 +243,7 @@ private:
 
     /// The best of several ways to run the peer.
     void timePeer(const char* job, const char* coder, const std::vector<Words>& ways) {
+        options_.onStage(fmt::format("{}, {}", job, coder));
         std::optional<double> best;
         for (const Words& way : ways) best = std::max(best, peer_->rate(way, options_.seconds));
         result_.measurements.push_back({job, coder, best});

@@ -2,6 +2,7 @@
 
 // Times the codecs on a file, beside FFmpeg on the same file, and checks what they made.
 
+#include <functional>
 #include <map>
 #include <optional>
 
@@ -19,6 +20,7 @@ struct Options {
     bool peerCpu = true;                          ///< Whether to time the peer's CPU codecs.
     bool peerVulkan = true;
     bool encode = true;
+    std::function<void(const std::string&)> onStage = [](const std::string& /*name*/) {};
     double seconds = 2;  ///< For each measurement.
 };
 

@@ -91,12 +91,16 @@ Words Peer::hashes(const Words& input, const std::string& layout, size_t count) 
 // Frames may come in bursts, so the time runs from one rise in their count to another.
 std::optional<double> Peer::rate(const Words& job, double seconds) const {
     using Clock = std::chrono::steady_clock;
+    using Seconds = std::chrono::duration<double>;
+    // Enough to fill its threads, and to even out their bursts. A slow job gets less.
     constexpr int64_t warmUpFrames = 16;
     constexpr int64_t fewestFrames = 32;
-    constexpr auto patience = std::chrono::seconds(60);
+    constexpr Seconds longestWarmUp(3);
+    constexpr Seconds longestSilence(15);
 
     const auto launched = Clock::now();
-    Clock::time_point start;
+    auto start = launched;
+    auto lastRise = launched;
     int64_t first = 0;
     int64_t last = 0;
     std::optional<double> rate;
@@ -104,16 +108,16 @@ std::optional<double> Peer::rate(const Words& job, double seconds) const {
     watch(reporting + job + Words{"-f", "null", "-"}, [&](const std::string& line) {
         const auto now = Clock::now();
         const int64_t frames = line.starts_with("frame=") ? std::stoll(line.substr(6)) : last;
-        if (frames == std::exchange(last, frames))
-            return now - launched < patience + std::chrono::duration<double>(seconds);
-        if (first < warmUpFrames) {
+        if (frames == std::exchange(last, frames)) return now - lastRise < longestSilence;
+        lastRise = now;
+        if (first == 0 || (first < warmUpFrames && start - launched < longestWarmUp)) {
             first = frames;
             start = now;
             return true;
         }
-        const double elapsed = std::chrono::duration<double>(now - start).count();
+        const double elapsed = Seconds(now - start).count();
         rate = static_cast<double>(frames - first) / elapsed;
-        return elapsed < seconds || frames - first < fewestFrames;
+        return elapsed < (frames - first < fewestFrames ? std::max(3 * seconds, 1.0) : seconds);
     });
     return rate;
 }

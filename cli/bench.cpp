@@ -98,6 +98,8 @@ public:
         job_.peerCpu = !noCpu_;
         job_.peerVulkan = !noVulkan_ && device.info().kind != DeviceInfo::Kind::Cpu;
         job_.encode = !noEncode_;
+        if (!globals.quiet)
+            job_.onStage = [](const std::string& name) { printLine(stderr, "timing " + name); };
         const bench::Result result = bench::run(device, job_);
         if (globals.json) {
             printJson(stdout, toJson(result, device));

@@ -22,7 +22,9 @@ protected:
     }
 
     static Outcome peer(const std::string& arguments) {
-        return run(Words{ffmpegs().back()} + words("-v debug -y -init_hw_device vulkan=vk " + arguments));
+        // FFmpeg crashes under the validation layers of Debian 12, which are older than its Vulkan.
+        return run(Words{"env", "-u", "VK_INSTANCE_LAYERS", ffmpegs().back()} +
+                   words("-v debug -y -init_hw_device vulkan=vk " + arguments));
     }
 
     static Data writePicture(const std::string& layout) {

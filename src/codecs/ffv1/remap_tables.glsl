@@ -126,7 +126,9 @@ void codeNextSymbol(uint turn) {
 
 // The sizes of the tables fix the bits of the samples.
 void finishTables(uint index) {
-    const uint counts[4] = Remap(slice.remap).state.counts;
+    uvec4 counts;
+    [[unroll]] for (uint plane = 0; plane < 4; ++plane) counts[plane] =
+        Remap(slice.remap).state.counts[plane];
     Slices slices = Slices(args.slices);
     slices.at[index].flags = slice.flags;
     slices.at[index].chromaOffset = counts[0];
