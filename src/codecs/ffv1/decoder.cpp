@@ -4,6 +4,7 @@
 // Chains run side by side, the first frame of each in one wave, then the second of each, and so on.
 
 #include <algorithm>
+#include <map>
 
 #include "codecs/ffv1/codec.hpp"
 #include "codecs/ffv1/frame_header.hpp"
@@ -20,8 +21,18 @@ struct Chain {
     uint64_t nextIndex = 0;
     uint32_t contexts = 0;
     gpu::Buffer states;
-    /// By cell, the slice of the key frame. Its width is 0 where the contexts are lost.
+    /// By cell, for the slices of version 4 that were reset to more contexts than `states` has room for.
+    std::map<uint32_t, gpu::Buffer> largerStates;
+    /// By cell, the slice that last reset its contexts. Its width is 0 where they are lost.
     std::vector<Slice> slices;
+
+    /// Notes that a slice resets its contexts, and keeps them in its part of `states`.
+    Slice& restart(const Slice& slice) {
+        Slice& origin = slices[slice.cell] = slice;
+        origin.states = states.address() + slice.cell * parameters->stateBytes(contexts);
+        origin.contexts = contexts;
+        return origin;
+    }
 };
 
 struct Link {
@@ -33,6 +44,28 @@ using Wave = std::vector<Link>;
 
 const FrameHeader& headerOf(const DecodeTask& task) {
     return std::any_cast<const FrameHeader&>(task.header);
+}
+
+/// Of the largest set that the slices use.
+uint32_t contextsOf(const Parameters& parameters, std::span<const Slice> slices) {
+    uint64_t contexts = 0;
+    for (const QuantizationSet* set : setsOf(parameters, slices))
+        contexts = std::max(contexts, set->contextCount());
+    return contexts;
+}
+
+/// Why a slice cannot go on with the contexts that `origin` reset. Null if it can.
+const char* inheritanceFault(const Parameters& parameters, const Slice& origin, const Slice& slice) {
+    if (origin.width == 0) return "it depends on a damaged slice of an earlier frame";
+    // 5: a slice keeps its place from one frame to the next, but need not keep its sets.
+    bool fits = origin.width == slice.width && origin.height == slice.height;
+    for (uint32_t plane = 0; origin.sets != slice.sets && plane < parameters.contextPlanes(); ++plane) {
+        const auto count = [&](uint32_t sets) {
+            return parameters.sets[sets >> 8 * plane & 255].contextCount();
+        };
+        fits = fits && count(slice.sets) <= count(origin.sets);
+    }
+    return fits ? nullptr : "it does not fit the contexts that it inherits";
 }
 
 class Ffv1Decoder : public CodecDecoder {
@@ -105,12 +138,21 @@ private:
         const Parameters& parameters = *key.parameters;
         auto chain = std::make_shared<Chain>(Chain{.parameters = key.parameters});
         chain->slices.resize(parameters.cells());
-        for (const Slice& slice : key.slices) chain->slices[slice.cell] = slice;
-        for (const QuantizationSet* set : setsOf(parameters, key.slices)) {
-            chain->contexts = std::max<uint32_t>(chain->contexts, set->contextCount());
-        }
+        chain->contexts = contextsOf(parameters, key.slices);
         chain->states = context_.allocate(parameters.stateBytes(chain->contexts) * parameters.cells());
+        for (const Slice& slice : key.slices) chain->restart(slice);
         return chain;
+    }
+
+    /// Version 4: reset_contexts frees a slice from the frames before it.
+    void restartSlice(Chain& chain, const Slice& slice) const {
+        Slice& origin = chain.restart(slice);
+        const uint32_t contexts = contextsOf(*chain.parameters, std::span(&slice, 1));
+        if (contexts <= origin.contexts) return;
+        const gpu::Buffer states = context_.allocate(chain.parameters->stateBytes(contexts));
+        chain.largerStates[slice.cell] = states;
+        origin.states = states.address();
+        origin.contexts = contexts;
     }
 
     void decodeWaves(gpu::Commands& commands, std::vector<Wave>& waves) const {
@@ -152,16 +194,15 @@ private:
         const Parameters& parameters = *chain.parameters;
         bool covered = true;
         for (Slice slice : header.slices) {
-            // 5: a slice keeps its place from one frame to the next.
-            const Slice& key = chain.slices[slice.cell];
-            if (key.width != slice.width || key.height != slice.height || key.sets != slice.sets) {
-                task.frame.damage.push_back(
-                    {slice.cell, "it depends on a damaged slice of an earlier frame"});
+            if (!header.key && (slice.flags & startsAfresh) != 0) restartSlice(chain, slice);
+            const Slice& origin = chain.slices[slice.cell];
+            if (const char* fault = inheritanceFault(parameters, origin, slice)) {
+                task.frame.damage.push_back({slice.cell, fault});
                 continue;
             }
             slice.bytes += task.packet.address();
-            slice.states = chain.states.address() + slice.cell * parameters.stateBytes(chain.contexts);
-            slice.contexts = chain.contexts;
+            slice.states = origin.states;
+            slice.contexts = origin.contexts;
             slice.picture = picture;
             setCoding(slice, parameters, slice.flags | (header.key ? startsAfresh : 0));
             // 3.8.1.1.1: the range decoder has read one byte past the header.

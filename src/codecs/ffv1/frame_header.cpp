@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "kernels/crc.hpp"
 #include "util/math.hpp"
 #include "vulcine/error.hpp"
 
@@ -56,16 +57,50 @@ std::vector<Extent> followFooters(Data packet, const Parameters& parameters) {
     return extents;
 }
 
+/// What a CRC's remainder becomes after so many bytes of zeros.
+uint32_t afterZeros(uint32_t remainder, size_t count) {
+    for (uint32_t power = 1 << 8; count != 0; count /= 2, power = crcMultiply(power, power)) {
+        if (count % 2 != 0) remainder = crcMultiply(remainder, power);
+    }
+    return remainder;
+}
+
+/// Checks any stretch of a packet in a time that hardly depends on its length. A CRC is linear, so that
+/// of a stretch follows from those of all the bytes before its start and before its end.
+class StretchCrcs {
+public:
+    StretchCrcs(Data packet, uint32_t prefix) : packet_(packet), reference_(crc32({}, prefix)) {
+        for (size_t end = spacing; end <= packet.size(); end += spacing)
+            marks_.push_back(continued(marks_.size() - 1, spacing));
+    }
+
+    bool holds(size_t start, size_t end) const {
+        return (before(end) ^ afterZeros(before(start) ^ reference_, end - start)) == reference_;
+    }
+
+private:
+    static constexpr size_t spacing = 256;
+
+    uint32_t continued(size_t mark, size_t count) const {
+        return afterZeros(marks_[mark], count) ^ crc32(packet_.subspan(mark * spacing, count));
+    }
+    uint32_t before(size_t end) const { return continued(end / spacing, end % spacing); }
+
+    Data packet_;
+    uint32_t reference_;
+    std::vector<uint32_t> marks_{0};  ///< The CRC of the bytes before each multiple of `spacing`.
+};
+
 /// Finds the sound slices of a damaged packet wherever they lie, by trying every byte as a footer.
 std::vector<Extent> searchByCrc(Data packet, uint32_t crcPrefix) {
+    constexpr uint8_t worstStatus = 2;  // 4.9.2
+    const StretchCrcs crcs(packet, crcPrefix);
     std::vector<Extent> extents;
     size_t free = 0;
-    size_t checked = 0;
-    for (size_t at = 1; at + crcFooterBytes <= packet.size() && checked < 8 * packet.size(); ++at) {
+    for (size_t at = 1; at + crcFooterBytes <= packet.size(); ++at) {
         const size_t size = sliceSizeAt(packet, at);
-        if (size == 0 || free + size > at || packet[at + sliceSizeBytes] != 0) continue;
-        checked += size;
-        if (!crcHolds(packet.subspan(at - size, size + crcFooterBytes), crcPrefix)) continue;
+        if (size == 0 || free + size > at || packet[at + sliceSizeBytes] > worstStatus) continue;
+        if (!crcs.holds(at - size, at + crcFooterBytes)) continue;
         extents.push_back({at - size, size});
         free = at + crcFooterBytes;
     }
@@ -149,6 +184,9 @@ FrameHeader readSlices(Data packet, const std::vector<Extent>& extents, const Pa
     FrameHeader frame;
     frame.slices.reserve(extents.size());
     std::vector<bool> taken(parameters.cells());
+    // Sound slices claim each cell once. The limit keeps overlapping ones from taking quadratic time.
+    const uint64_t mostClaims = 64 * uint64_t{parameters.cells()};
+    uint64_t claims = 0;
     for (const Extent& extent : extents) {
         SliceHeader header;
         try {
@@ -156,6 +194,8 @@ FrameHeader readSlices(Data packet, const std::vector<Extent>& extents, const Pa
         } catch (const DataError&) {
             continue;  // Its place stays empty, and is reported below.
         }
+        claims += header.cells.columns * header.cells.rows;
+        if (claims > mostClaims) break;
         if (!occupy(taken, parameters.columns, header.cells)) continue;
         Slice& slice = frame.slices.emplace_back(placeSlice(parameters, width, height, header.cells));
         slice.bytes = extent.offset;
@@ -243,7 +283,11 @@ FrameHeader readFrameHeader(Data packet, const std::shared_ptr<const Parameters>
 
 bool startsWithLargeSet(Data packet, const Parameters& configuration) {
     try {
-        return configuration.sets[readSliceHeader(packet, true, configuration).sets & 255].isLarge();
+        const uint32_t sets = readSliceHeader(packet, true, configuration).sets;
+        for (uint32_t plane = 0; plane < configuration.contextPlanes(); ++plane) {
+            if (configuration.sets[sets >> 8 * plane & 255].isLarge()) return true;
+        }
+        return false;
     } catch (const DataError&) {
         return false;
     }

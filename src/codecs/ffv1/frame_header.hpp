@@ -30,7 +30,7 @@ FrameHeader readFrameHeader(std::span<const uint8_t> packet,
                             const std::shared_ptr<const Parameters>& configuration, uint32_t width,
                             uint32_t height);
 
-/// Whether the first slice uses a large set. False when it is not readable.
+/// Whether any plane of the first slice uses a large set. False when it is not readable.
 bool startsWithLargeSet(std::span<const uint8_t> packet, const Parameters& configuration);
 
 /// A rectangle of the slice raster.

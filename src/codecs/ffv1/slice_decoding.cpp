@@ -68,15 +68,16 @@ gpu::Buffer decodeSlices(gpu::Context& context, const Parameters& parameters, co
 }
 
 // RFC 9043, 3.8.1.1.1: the range decoder reads one byte ahead, or none until it takes the sentinel.
+// In Closed mode both bytes of Low can be the zeros past the end, which is believed where a CRC holds.
 // 4.5: versions 0 and 1 may have bytes to spare.
 const char* faultOf(const Slice& slice, const Parameters& parameters) {
     if ((slice.flags & crcMismatch) != 0) return "CRC mismatch";
     if ((slice.flags & invalidRemap) != 0) return "its table of floats is invalid";
     const bool golomb = parameters.coder == Coder::Golomb && (slice.flags & rawSamples) == 0;
     const uint32_t read = slice.coder.position + (slice.coder.bitCount > 0 ? 1 : 0);
-    const bool endsRightly = parameters.version < 3
-                                 ? read <= slice.size + (golomb ? 0 : 2)
-                                 : read == slice.size || (!golomb && read == slice.size + 1);
+    const bool sliced = parameters.version >= 3;
+    const uint32_t ahead = golomb ? 0 : sliced && !parameters.sliceCrcs ? 1 : 2;
+    const bool endsRightly = read <= slice.size + ahead && (!sliced || read >= slice.size);
     return endsRightly ? nullptr : "its samples do not end where its data does";
 }
 
