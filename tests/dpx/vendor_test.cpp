@@ -40,6 +40,34 @@ Data upright(const Data& stored, const PixelFormat& format, uint32_t pixelsPerLi
     return result;
 }
 
+TEST(DpxVendors, ACutFileIsNotTakenForOneWithUnalignedRows) {
+    DpxFile file({.depth = 8, .width = 5, .height = 4});
+    file.bytes.resize(file.bytes.size() - 2);
+    EXPECT_THROW(decodeDpx(file.set(16, 0xFFFFFFFF).bytes), DataError);
+}
+
+TEST(DpxVendors, LinePaddingMayCountTheRestOfTheLastWord) {
+    expectCase(DpxFile({.depth = 8, .width = 5, .height = 4}).set(812, 1), "end-of-line padding");
+}
+
+TEST(DpxVendors, WhatWouldLoseColourOrBeNoiseIsRefused) {
+    DpxFile planes({.descriptor = 1});
+    planes.set(770, 3, 2).bytes[872] = 2;
+    EXPECT_THAT([&] { describeDpx(planes.bytes); },
+                testing::ThrowsMessage<DataError>(HasSubstr("separate elements")));
+    EXPECT_THAT([] { describeDpx(DpxFile().set(660, 77).bytes); },
+                testing::ThrowsMessage<DataError>(HasSubstr("encrypted")));
+}
+
+TEST(DpxVendors, RateAndTimecodeAreReadOnlyWhereTheyApply) {
+    constexpr uint32_t pal = 0x41C80000;
+    DpxFile file;
+    file.set(28, 384).set(1724, pal).set(1920, 0x01000045);
+    EXPECT_EQ(describeDpx(file.bytes).timecode.value().text(), "01:00:00:05");
+    const VideoInfo userData = describeDpx(file.set(28, 0).set(32, 384).bytes);
+    EXPECT_FALSE(userData.frameRate.known() || userData.timecode);
+}
+
 TEST(DpxVendors, ScannersRunSamplesAcrossRows) {
     for (const uint8_t descriptor : {6, 50, 51}) {
         for (const uint32_t width : {1, 13, 14, 15, 800}) {

@@ -48,6 +48,7 @@ void forEachField(AnyHeader& header, const Visitor& visit) {
     visit(808, header.elementOffset);
     visit(812, header.linePadding);
     visit(816, header.imagePadding);
+    visit(872, header.secondDescriptor);
     visit(1556, header.inputDevice, 32);
     visit(1628, header.aspectHorizontal);
     visit(1632, header.aspectVertical);
@@ -136,8 +137,11 @@ Header readHeader(std::span<const uint8_t> file) {
 
     // A picture that starts before the fields that describe it cannot mark the header's end.
     const uint32_t imageOffset = numberAt(4, whole);
-    const size_t size =
+    // Nor is there an industry header where its size (28) is 0 and that of user data (32) is not.
+    size_t size =
         imageOffset < firstElement + elementSize ? genericHeaderSize : std::min(imageOffset, fullHeaderSize);
+    if (file.size() >= size && numberAt(28, whole) == 0 && numberAt(32, whole) != 0)
+        size = std::min<size_t>(size, genericHeaderSize);
     if (file.size() < size) throw cutShort(file.size());
     forEachField(header, Reader{file.first(size), header.bigEndian});
     return header;

@@ -59,6 +59,7 @@ struct Header {
     uint32_t elementOffset = fullHeaderSize;
     uint32_t linePadding = 0;
     uint32_t imagePadding = 0;
+    uint8_t secondDescriptor = undefined8;  ///< That of the second element.
 
     // Image source information
     std::string inputDevice;

@@ -87,6 +87,14 @@ void checkSupported(const Header& header, const Storage& storage) {
     if (header.encoding != 0 && header.encoding != undefined16) {
         throw DataError(fmt::format("DPX encoding {} is not defined", header.encoding));
     }
+    if (header.encryptionKey != 0 && header.encryptionKey != undefined32)
+        throw DataError("encrypted DPX is not supported");
+    // Descriptors 1 to 3 are red, green and blue alone; 7 is colour difference alone.
+    const uint8_t second =
+        header.elementCount > 1 && header.elementCount != undefined16 ? header.secondDescriptor : 0;
+    if (header.descriptor <= 6 && ((second >= 1 && second <= 3) || second == 7)) {
+        throw DataError("DPX with its colour components in separate elements is not supported");
+    }
     if (header.dataSign == 1 && header.depth != 32) throw DataError("signed DPX samples are not supported");
     if (header.orientation > 7 && header.orientation != undefined16) {
         throw DataError(fmt::format("DPX orientation {} is not defined", header.orientation));
@@ -104,7 +112,9 @@ void placeRows(Raster& raster, const Header& header, uint64_t available) {
     const uint32_t datums = element.datumsPerRow(raster.stored.format, raster.stored.width);
     const bool padded = header.linePadding != 0 && header.linePadding != undefined32;
     if (padded) {
-        element.stride += header.linePadding;
+        // Some writers count the bytes that complete the last word, and some do not.
+        const uint64_t counted = packing.storage.bytesFor(datums) + header.linePadding;
+        element.stride = counted % 4 == 0 ? counted : element.stride + header.linePadding;
         raster.cases.push_back(fmt::format("{} bytes of end-of-line padding", header.linePadding));
     }
     packing.size = element.stride * (raster.stored.height - 1) + packing.storage.bytesFor(datums);
@@ -119,11 +129,10 @@ void placeRows(Raster& raster, const Header& header, uint64_t available) {
         return;
     }
 
-    // A file that was cut short is too small for aligned rows too, but its header tells the full size.
-    const bool declaredLarger =
-        header.fileSize != undefined32 && header.fileSize >= header.imageOffset + packing.size;
-    const bool fitsExactly = roundUp(available, 4) == roundUp(unaligned.size, 4);
-    if (available < packing.size && available >= unaligned.size && (fitsExactly || !declaredLarger)) {
+    // A file that was cut short is too small for aligned rows too, so its size must be vouched for.
+    const bool isWhole = header.fileSize == header.imageOffset + available;
+    const bool fitsExactly = available == unaligned.size || available == roundUp(unaligned.size, 4);
+    if (available < packing.size && available >= unaligned.size && (fitsExactly || isWhole)) {
         packing = unaligned;
         raster.cases.emplace_back("rows not aligned to words");
     }

@@ -7,7 +7,7 @@ layout(buffer_reference, scalar, buffer_reference_align = 16) buffer Remap {
 };
 
 Words keysOf(Slice slice, uint plane) {
-    return Words(slice.values + 4 * plane * slice.valueRoom);
+    return Words(slice.values + 4ul * plane * slice.valueRoom);
 }
 
 // Between the bits of a float and its key, in either direction.

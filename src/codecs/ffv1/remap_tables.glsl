@@ -117,7 +117,8 @@ void takeSymbol(uint symbol) {
 void codeNextSymbol(uint turn) {
     Contexts contexts = Contexts(slice.remap);
     const uint context = contextOfPhase();
-    states = progress.phase == segmentsPhase ? freshContext() : contexts.at[context];
+    states = contexts.at[context];
+    if (progress.phase == segmentsPhase) states = freshContext();
     reserveSymbol(turn);
     const int symbol = codeSymbol(int(givenSymbol()), progress.phase == deltaPhase);
     contexts.at[context] = states;

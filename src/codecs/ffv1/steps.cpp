@@ -106,7 +106,9 @@ Steps::Steps(gpu::Context& context, const Parameters& parameters, const DeviceTa
     const uint32_t lanes = lanesPerSubgroup(context, slices.size());
     const uint32_t subgroup = context.info().subgroupSize;
     spread_ = subgroup / lanes;
-    groupSize_ = isCpu(context) || spread_ > 1 ? subgroup : std::max(subgroup, 128U);
+    // A workgroup shares its tables, and with them must fit 32 KB of shared memory.
+    groupSize_ = isCpu(context) || spread_ > 1 ? subgroup
+                                               : std::max(subgroup, parameters.sets.size() <= 4 ? 128U : 64U);
     const uint64_t spare = std::min<uint64_t>(context.pool(gpu::Memory::Device).budget() / 128, 128 << 20);
     const uint64_t samples = std::clamp(spare / sizeof(int32_t) / slices.size(), shortStep, longStep);
     const uint32_t rows = rowsPerStep(parameters, widest, tallest_ >> parameters.shiftY(0),
