@@ -114,7 +114,9 @@ void placeRows(Raster& raster, const Header& header, uint64_t available) {
     if (padded) {
         // Some writers count the bytes that complete the last word, and some do not.
         const uint64_t counted = packing.storage.bytesFor(datums) + header.linePadding;
-        element.stride = counted % 4 == 0 ? counted : element.stride + header.linePadding;
+        element.stride = counted % 4 == 0 && available == counted * raster.stored.height
+                             ? counted
+                             : element.stride + header.linePadding;
         raster.cases.push_back(fmt::format("{} bytes of end-of-line padding", header.linePadding));
     }
     packing.size = element.stride * (raster.stored.height - 1) + packing.storage.bytesFor(datums);
