@@ -22,8 +22,8 @@ constexpr size_t mostFrames = 24;
 constexpr size_t mostBytes = 400 << 20;
 
 /// FFmpeg empties its pipeline whenever it loops, so it is given the frames repeated to this size.
-constexpr size_t peerFileBytes = size_t{3} << 30;
-constexpr size_t mostPeerFrames = 4800;
+constexpr size_t peerFileBytes = size_t{2} << 30;
+constexpr size_t mostPeerFrames = 2400;
 
 double secondsSince(Clock::time_point start) {
     return std::chrono::duration<double>(Clock::now() - start).count();
@@ -83,6 +83,11 @@ void writeFile(const fs::path& path, VideoInfo video, const std::vector<Packet>&
         sink->write(Packet{packets[frame % packets.size()].data, static_cast<int64_t>(frame), 1});
     }
     sink->finish();
+}
+
+/// FFmpeg would first decode a frame of FFV1 on one thread, which takes seconds.
+Words inputOf(const fs::path& path) {
+    return (path.extension() == ".mkv" ? Words{"-nofind_stream_info"} : Words{}) + Words{"-i", path};
 }
 
 /// FFmpeg's words for our settings. It is given its best for the rest.
@@ -167,7 +172,7 @@ private:
             const size_t rounds =
                 std::min(peerFileBytes / bytesOf(packets_), mostPeerFrames / packets_.size());
             writeFile(copy, video, packets_, packets_.size() * std::max<size_t>(rounds, 1));
-            peerInput_ = {"-i", copy};
+            peerInput_ = inputOf(copy);
             expected_ = peer_->hashes(peerInput_, video.layout, packets_.size());
         } else {
             expected_ = hashAlone(video, packets_);
@@ -234,7 +239,7 @@ private:
         if (peer_) {
             writeFile(folder_.path() / "encoded.mkv", encoder.info(), packets, packets.size());
             check("encode",
-                  peer_->hashes({"-i", folder_.path() / "encoded.mkv"}, video.layout, packets.size()));
+                  peer_->hashes(inputOf(folder_.path() / "encoded.mkv"), video.layout, packets.size()));
         } else {
             check("encode", hashAlone(encoder.info(), packets));
         }

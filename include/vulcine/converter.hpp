@@ -13,7 +13,10 @@ namespace vulcine {
 class Converter {
 public:
     /// The tags of `source` choose matrix, range and chroma siting, and whether fields are filtered apart.
-    Converter(const Device& device, const VideoInfo& source, const PixelFormat& target);
+    /// An unknown `range` keeps the source's within a colour model, and is otherwise the new model's usual
+    /// one.
+    Converter(const Device& device, const VideoInfo& source, const PixelFormat& target,
+              ColorRange range = ColorRange::Unknown);
 
     /// Waits for the result, which keeps the frame's times and damage.
     Frame convert(const Frame& frame) const;

@@ -37,8 +37,12 @@ const VideoInfo& Pipeline::encodeAs(const std::string& codec, const std::string&
     const Device& device = device_.get();
     const VideoInfo& input = reel().video;
     VideoInfo output = input;
-    if (const PixelFormat format = pixelFormatOf(layout); format != input.format) {
-        output = converter_.emplace(device, input, format).info();
+    // The yuvj formats are the yuv ones at full range.
+    const bool full = layout_.starts_with("yuvj");
+    if (const PixelFormat format = pixelFormatOf(layout);
+        format != input.format || (full && input.color.range != ColorRange::Full)) {
+        output =
+            converter_.emplace(device, input, format, full ? ColorRange::Full : ColorRange::Unknown).info();
         journal_->note(fmt::format("the pictures are converted from {} to {}", input.layout, layout));
     }
     output.codec = codec;

@@ -39,6 +39,10 @@ ColorRange defaultRange(const PixelFormat& format) {
     return format.model == ColorModel::YCbCr && !format.isFloat() ? ColorRange::Limited : ColorRange::Full;
 }
 
+ColorRange rangeOf(const VideoInfo& stream) {
+    return stream.color.range != ColorRange::Unknown ? stream.color.range : defaultRange(stream.format);
+}
+
 Quantization quantizationOf(const PixelFormat& format, uint32_t plane, ColorRange range) {
     if (format.isFloat()) return {0, 1};
     const int step = 1 << (format.depth - 8);

@@ -14,6 +14,9 @@ bool isAlpha(const PixelFormat& format, uint32_t plane);
 /// Limited for integer YCbCr and otherwise full.
 ColorRange defaultRange(const PixelFormat& format);
 
+/// That of its tag, or else the default.
+ColorRange rangeOf(const VideoInfo& stream);
+
 /// sample = zero + span * value, where a value runs from 0 to 1, or from -0.5 to 0.5 for chroma.
 struct Quantization {
     int zero;

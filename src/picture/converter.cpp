@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "picture/color.hpp"
 #include "picture/convert.comp.hpp"
 #include "picture/frames.hpp"
 #include "picture/layouts.hpp"
@@ -40,18 +41,19 @@ void recordPlane(gpu::Commands& commands, const PlaneRecipe& recipe, const Frame
 
 class Converter::Impl {
 public:
-    Impl(Device device, const VideoInfo& source, const PixelFormat& target)
+    Impl(Device device, const VideoInfo& source, const PixelFormat& target, ColorRange range)
         : device_(std::move(device)),
           from_(checked(source.format)),
-          info_(convertedInfo(source, checked(target))),
-          recipes_(planeRecipes(source, info_)) {}
+          info_(convertedInfo(source, checked(target), range)),
+          recipes_(from_ == target && rangeOf(source) == rangeOf(info_) ? std::vector<PlaneRecipe>()
+                                                                        : planeRecipes(source, info_)) {}
 
     Frame convert(const Frame& frame) const {
         if (frame.width != info_.width || frame.height != info_.height || frame.format != from_) {
             throw UsageError(fmt::format("this converter takes only {}x{} {} frames", info_.width,
                                          info_.height, defaultLayout(from_)));
         }
-        if (from_ == info_.format) return frame;
+        if (recipes_.empty()) return frame;
 
         Frame result = allocateFrame(device_.context(), frame.width, frame.height, info_.format);
         result.time = frame.time;
@@ -75,8 +77,9 @@ private:
     std::vector<PlaneRecipe> recipes_;
 };
 
-Converter::Converter(const Device& device, const VideoInfo& source, const PixelFormat& target)
-    : impl_(std::make_shared<Impl>(device, source, target)) {}
+Converter::Converter(const Device& device, const VideoInfo& source, const PixelFormat& target,
+                     ColorRange range)
+    : impl_(std::make_shared<Impl>(device, source, target, range)) {}
 
 Frame Converter::convert(const Frame& frame) const {
     return impl_->convert(frame);

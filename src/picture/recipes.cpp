@@ -19,10 +19,6 @@ bool needsWeights(const PixelFormat& from, const PixelFormat& to) {
     return from.model != ColorModel::Gray && (from.model == ColorModel::Rgb) != (to.model == ColorModel::Rgb);
 }
 
-ColorRange rangeOf(const VideoInfo& stream) {
-    return stream.color.range != ColorRange::Unknown ? stream.color.range : defaultRange(stream.format);
-}
-
 /// Only the rows and columns of planes that exist are meaningful.
 Matrix colorMatrix(const VideoInfo& source, const PixelFormat& to) {
     if (needsWeights(source.format, to)) {
@@ -97,18 +93,20 @@ PlaneRecipe planeRecipe(const VideoInfo& source, const VideoInfo& target, uint32
 
 }  // namespace
 
-VideoInfo convertedInfo(const VideoInfo& source, const PixelFormat& format) {
+VideoInfo convertedInfo(const VideoInfo& source, const PixelFormat& format, ColorRange range) {
     const PixelFormat& from = source.format;
     VideoInfo target = source;
     target.format = format;
     target.layout = defaultLayout(format);
+    if (format.model != from.model || format.isFloat() != from.isFloat())
+        target.color.range = defaultRange(format);
+    if (range != ColorRange::Unknown) target.color.range = range;
     if (format == from) return target;
     if (from.model == ColorModel::Bayer || format.model == ColorModel::Bayer) {
         throw UsageError(fmt::format("{} cannot be converted to {}", defaultLayout(from), target.layout));
     }
 
     Color& color = target.color;
-    if (format.model != from.model || format.isFloat() != from.isFloat()) color.range = defaultRange(format);
     if (needsWeights(from, format)) {
         const LumaWeights& weights = lumaWeightsOf(source);
         color.matrix = weights.code;

@@ -10,7 +10,7 @@
 namespace vulcine {
 
 /// What a stream is once it is converted to another format.
-VideoInfo convertedInfo(const VideoInfo& source, const PixelFormat& format);
+VideoInfo convertedInfo(const VideoInfo& source, const PixelFormat& format, ColorRange range);
 
 /// How to make one plane of a converted frame.
 struct PlaneRecipe {

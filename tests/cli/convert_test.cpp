@@ -196,5 +196,12 @@ TEST_F(Convert, EditListHidesFrames) {
     EXPECT_TRUE(sameBytes(readFile("a.raw"), part(pixels("whole.mov"), 3, 9, 12)));
 }
 
+TEST_F(Convert, TheYuvjFormatsAreFullRange) {
+    writeFile("in.raw", {16, 235, 128, 128, 16, 240});
+    EXPECT_TRUE(ended(
+        vulcine("convert in.raw out.raw --input-size 2x1 --input-pix-fmt yuv444p --pix-fmt yuvj444p"), 0));
+    EXPECT_THAT(readFile("out.raw"), ElementsAre(0, 255, 128, 128, testing::Le(1), 255));
+}
+
 }  // namespace
 }  // namespace vulcine::test

@@ -62,7 +62,7 @@ TEST(DpxTags, OnlyValidTimecodesAreRead) {
         return describeDpx(DpxFile({.bigEndian = false}).setFloat(1724, 30).set(1920, word).bytes).timecode;
     };
     EXPECT_EQ(timecode(0x12345623), (Timecode{12, 34, 56, 23}));
-    EXPECT_EQ(timecode(0x12345663), (Timecode{12, 34, 56, 23, false}));
+    EXPECT_EQ(timecode(0x12345663), (Timecode{12, 34, 56, 23, true}));
     for (const uint32_t word : {0xffffffffU, 0x0000000aU, 0x24000000U, 0x00000030U})
         EXPECT_FALSE(timecode(word));
 }

@@ -56,7 +56,7 @@ uint32_t secondOfPairFlag(Rational rate) {
 std::optional<Timecode> readTimecode(uint32_t word, Rational rate) {
     const std::string digits = fmt::format("{:08x}", word & digitBits);
     const bool dropFrame =
-        (word & dropFrameFlag) != 0 && (!rate.known() || (rate.den == 1001 && rate.num % 30000 == 0));
+        (word & dropFrameFlag) != 0 && (!rate.known() || std::lround(rate.value()) % 30 == 0);
     auto timecode =
         Timecode::parse(fmt::format("{}:{}:{}{}{}", digits.substr(0, 2), digits.substr(2, 2),
                                     digits.substr(4, 2), dropFrame ? ';' : ':', digits.substr(6)));
