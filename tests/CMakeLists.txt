@@ -40,3 +40,11 @@ vulcine_add_tests(ffv1)
 find_package(nlohmann_json REQUIRED)
 vulcine_add_tests(cli vulcine_media nlohmann_json::nlohmann_json)
 add_dependencies(cli_tests vulcine_cli)
+
+vulcine_add_tests(tiff nlohmann_json::nlohmann_json)
+target_sources(tiff_tests PRIVATE cli/program.cpp)
+add_dependencies(tiff_tests vulcine_cli)
+
+vulcine_add_tests(archive vulcine_jobs nlohmann_json::nlohmann_json)
+target_sources(archive_tests PRIVATE cli/program.cpp dpx/files.cpp tiff/files.cpp)
+add_dependencies(archive_tests vulcine_cli)

@@ -22,6 +22,8 @@ enum Id : uint32_t {
     Cluster = 0x1f43b675,
     Timestamp = 0xe7,
     SimpleBlock = 0xa3,
+    BlockGroup = 0xa0,
+    GroupedBlock = 0xa1,
     Attachments = 0x1941a469,
     AttachedFile = 0x61a7,
     FileName = 0x466e,

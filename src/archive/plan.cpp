@@ -17,6 +17,9 @@ using Item = Listing::Item;
 constexpr uint64_t mostModelBytes = 256 << 20;
 /// Of a WAV file, what is not samples is held in memory.
 constexpr uint64_t largestSoundChunks = 64 << 20;
+/// libavformat opens no file with more than 1,000 tracks.
+constexpr size_t mostSequences = 800;
+constexpr size_t mostSounds = 200;
 /// Keeps times within range, whatever the numbers in names are.
 constexpr int64_t longestGap = 10'000'000;
 
@@ -32,7 +35,7 @@ std::string codecOf(const Item& item) {
     return isWav ? "wav" : media::pictureCodecOf(leafOf(item));
 }
 
-/// The first, middle and last of the frames that have the commonest size.
+/// The first, middle and last of the frames that have the commonest size, and then the very last.
 std::vector<const Item*> likelyModels(const std::vector<Member>& frames) {
     std::map<uint64_t, size_t> counts;
     for (const Member& frame : frames) ++counts[frame.item->size];
@@ -42,8 +45,10 @@ std::vector<const Item*> likelyModels(const std::vector<Member>& frames) {
     for (const Member& frame : frames) {
         if (frame.item->size == common->item->size) alike.push_back(frame.item);
     }
-    std::vector<const Item*> models{alike.front(), alike[alike.size() / 2], alike.back(), frames.back().item};
-    models.erase(std::unique(models.begin(), models.end()), models.end());
+    std::vector<const Item*> models;
+    for (const Item* item : {alike.front(), alike[alike.size() / 2], alike.back(), frames.back().item}) {
+        if (models.empty() || models.back() != item) models.push_back(item);
+    }
     return models;
 }
 
@@ -72,6 +77,12 @@ private:
         faults_.push_back({listing_.folder() / name, frame, {}, cause});
     }
 
+    bool hasRoom(size_t tracks, size_t most) {
+        if (tracks == most)
+            journal_.note("there are more sequences or sounds than tracks: the rest are stored verbatim");
+        return tracks < most;
+    }
+
     void sort(const Item& item) {
         const std::string codec = codecOf(item);
         if (item.name.find('\\') != std::string_view::npos) {
@@ -86,7 +97,7 @@ private:
         } else if (item.size == 0) {
             fault(item.name, "the file is empty");
             plan_.verbatim.push_back({&item});
-        } else if (codec != "wav" || !addSound(item)) {
+        } else if (codec != "wav" || !hasRoom(plan_.sounds.size(), mostSounds) || !addSound(item)) {
             plan_.verbatim.push_back({&item});
         }
     }
@@ -159,7 +170,7 @@ private:
         }
         sequence.frames = framesOf(group);
         if (sequence.frames.empty()) return;
-        if (!findModel(sequence)) {
+        if (!hasRoom(plan_.sequences.size(), mostSequences) || !findModel(sequence)) {
             plan_.verbatim.insert(plan_.verbatim.end(), sequence.frames.begin(), sequence.frames.end());
             return;
         }
@@ -203,6 +214,9 @@ private:
     void takeModel(Sequence& sequence, const Item& item) {
         const Bytes file = readPicture(listing_, item, [](size_t size) { return Bytes(size); });
         sequence.picture = splitPicture(sequence.codec, file);
+        if (sequence.picture.format.isFloat() && sequence.picture.format.model == ColorModel::YCbCr) {
+            throw DataError("FFV1 cannot hold YCbCr floats");
+        }
         sequence.video = describe({.codec = sequence.codec, .frameRate = frameRate_}, {file});
         sequence.video.width = sequence.picture.width;
         sequence.video.height = sequence.picture.height;

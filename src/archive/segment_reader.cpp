@@ -53,10 +53,10 @@ void readCluster(ebml::Reader& reader, const ebml::Element& cluster, double tick
     double start = 0;
     for (uint64_t offset = cluster.body.offset; offset < cluster.end();) {
         const ebml::Element child = reader.element(offset, cluster.end());
-        offset = child.end();
+        offset = child.id == BlockGroup ? child.body.offset : child.end();
         if (child.id == Cluster) throw DataError("a cluster runs into the next");
         if (child.id == Timestamp) start = static_cast<double>(reader.number(child));
-        if (child.id != SimpleBlock) continue;
+        if (child.id != SimpleBlock && child.id != GroupedBlock) continue;
         const Data head = reader.bytes({child.body.offset, std::min<uint64_t>(child.body.size, 8)});
         const ebml::Variable track = ebml::readVariable(head);
         const uint64_t headSize = track.size + timeAndFlags;

@@ -245,6 +245,7 @@ VideoTrack prepareTrack(const Device& device, const Sequence& sequence, uint32_t
     track.isDefault = number == 1;
     track.video = Encoder(device, asFfv1(sequence.video), {prepared.settings}).info();
     track.configuration = track.video.configuration;
+    if (track.video.details.contains("caution")) journal.note(track.video.details.at("caution"));
     return prepared;
 }
 
