@@ -61,8 +61,8 @@ public:
         for (const Item& item : listing_.items()) sort(item);
         std::vector<NumberedGroup> groups = groupByNumbering(std::exchange(pictures_, {}));
         // The first track is the one that plays, so a lone chart or thumbnail must not be it.
-        std::ranges::stable_partition(groups,
-                                      [](const NumberedGroup& group) { return group.members.size() > 1; });
+        std::stable_partition(groups.begin(), groups.end(),
+                              [](const NumberedGroup& group) { return group.members.size() > 1; });
         for (const NumberedGroup& group : groups) addSequence(group);
         if (plan_.sequences.empty()) {
             faults_.push_back({listing_.folder(), {}, {}, "it holds no DPX or uncompressed TIFF frames"});
