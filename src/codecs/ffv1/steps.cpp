@@ -80,6 +80,8 @@ gpu::BatchPlan planBatches(const gpu::Context& context, const Parameters& parame
                            uint32_t height) {
     constexpr uint64_t fewestPixels = 2 << 20;
     constexpr uint64_t mostFrames = 2048;
+    // Only the frames of different chains run side by side. FFmpeg writes a key frame in 12.
+    const uint64_t chainLength = parameters.intra ? 1 : 12;
     // More lanes hide more waiting, unless their contexts then crowd each other out of the cache.
     const auto isSmall = [](const QuantizationSet& set) { return set.contextCount() <= 64; };
     const uint64_t lanes = uint64_t{context.concurrentSubgroups()} * context.info().subgroupSize *
@@ -91,7 +93,7 @@ gpu::BatchPlan planBatches(const gpu::Context& context, const Parameters& parame
     const uint32_t rows =
         rowsPerStep(parameters, sliceWidth, divideUp(height, parameters.rows), shortStep) + 2;
     const uint64_t lineBytes = uint64_t{sliceWidth} * planesPerStep(parameters) * rows * sizeof(int32_t);
-    return {.items = std::min(frames, mostFrames),
+    return {.items = std::min(frames * chainLength, mostFrames),
             .bytesPerItem = (lineBytes + sizeof(Slice)) * parameters.cells()};
 }
 
