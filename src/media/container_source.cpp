@@ -12,13 +12,26 @@
 namespace vulcine::media {
 namespace {
 
+/// libavformat only cuts a raw file into frames, so for a layout that it lacks any of that size will do.
+std::string sameSizedFormat(const RawFormat& raw) {
+    if (av_get_pix_fmt(raw.layout.c_str()) != AV_PIX_FMT_NONE) return raw.layout;
+    const size_t size = layoutSize(raw.layout, raw.width, raw.height);
+    for (const auto* format = av_pix_fmt_desc_next(nullptr); format != nullptr;
+         format = av_pix_fmt_desc_next(format)) {
+        const int own = av_image_get_buffer_size(av_pix_fmt_desc_get_id(format), static_cast<int>(raw.width),
+                                                 static_cast<int>(raw.height), 1);
+        if (std::cmp_equal(own, size)) return format->name;
+    }
+    throw UsageError("a raw file of " + raw.layout + " cannot be read at this size");
+}
+
 DemuxerOptions demuxerOptions(const fs::path& path, const SourceOptions& options, std::stop_token stop) {
     DemuxerOptions result{.journal = options.journal, .stop = std::move(stop)};
     if (const auto& raw = options.raw) {
         checkPictureSize(raw->width, raw->height);
         result.format = "rawvideo";
         result.settings = {{"video_size", fmt::format("{}x{}", raw->width, raw->height)},
-                           {"pixel_format", raw->layout}};
+                           {"pixel_format", sameSizedFormat(*raw)}};
     } else if (const std::string extension = extensionOf(path.string());
                extension == ".raw" || extension == ".yuv") {
         throw UsageError(path.string() + " has no header: give --input-size and --input-pix-fmt");
@@ -85,6 +98,8 @@ private:
     void chooseDecoder() {
         VideoInfo& video = reel_.video;
         if (video.codec == "rawvideo") video.layout = plainLayout(*video_->codecpar, reel_.container);
+        if (options_.raw && av_get_pix_fmt(options_.raw->layout.c_str()) == AV_PIX_FMT_NONE)
+            video.layout = options_.raw->layout;
         // Only a packet would tell whether TIFF is compressed, as it usually is in a container.
         const bool hasKernel = hasCodec(video.codec) && video.codec != "tiff";
         if (video.codec == "rawvideo" ? !video.layout.empty() : hasKernel) return;

@@ -129,6 +129,17 @@ TEST_F(Floats, FloatDpxComesBackIdentical) {
     EXPECT_THAT(vulcine("hash reel.mkv").out, HasSubstr(md5(pixels)));
 }
 
+TEST_F(Floats, RawFilesTakeLayoutsThatLibavformatLacks) {
+    for (const std::string layout : {"gbrpf16le", "yaf16le", "rgbaf32le", "gbrp11le"}) {
+        const Data pixels = makePicture(30, 40, pixelFormatOf(layout), Content::Bits, 1);
+        writeFile("in.raw", pixels);
+        EXPECT_TRUE(
+            ended(vulcine(words("convert in.raw out.raw -y --input-size 30x20 --input-pix-fmt " + layout)), 0,
+                  {"30x20 " + layout, "frames  2"}));
+        EXPECT_TRUE(sameBytes(readFile("out.raw"), pixels)) << layout;
+    }
+}
+
 TEST_F(Floats, AnOutputThatCannotHoldTheSamplesNamesAFormatThatItCan) {
     writeExr("in/1.exr", makeHeader(words("R G B"), Imf::HALF), 1);
     EXPECT_TRUE(ended(vulcine("convert in out.dpx"), 2, {"--pix-fmt gbrpf32le"}));

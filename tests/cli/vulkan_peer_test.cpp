@@ -15,10 +15,11 @@ protected:
             GTEST_SKIP() << "FFmpeg's Vulkan codecs: VULCINE_TEST_FFMPEG is not set, or finds no device";
         }
         // Lavapipe takes seconds to compile FFmpeg's shaders for each format.
-        layouts = software ? words("gbrp10le yuv422p10le")
-                           : words(
-                                 "gbrp10le yuv422p10le gbrp12le gbrp16le gbrap16le gray10le yuv420p "
-                                 "yuv444p16le gbrpf16le gbrpf32le");
+        layouts = software && std::getenv("VULCINE_TEST_THOROUGH") == nullptr
+                      ? words("gbrp10le yuv422p10le")
+                      : words(
+                            "gbrp10le yuv422p10le gbrp12le gbrp16le gbrap16le gray10le yuv420p "
+                            "yuv444p16le gbrpf16le gbrpf32le");
     }
 
     static Outcome peer(const std::string& arguments) {
