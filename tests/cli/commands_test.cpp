@@ -67,7 +67,9 @@ TEST_F(Commands, StrangeBytesAreTamed) {
 
 TEST_F(Commands, Devices) {
     EXPECT_THAT(vulcine("devices").out, HasSubstr(device().info().name));
-    EXPECT_EQ(jsonAt(vulcine("devices --json").out, "/devices/0/problem"), "null");
+    EXPECT_EQ(jsonAt(vulcine("devices --json").out,
+                     "/devices/" + std::to_string(device().info().index) + "/problem"),
+              "null");
 }
 
 TEST_F(Commands, Demo) {
