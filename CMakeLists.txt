@@ -29,6 +29,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/util/*.cpp src/gpu/*.cpp src/ker
 file(GLOB_RECURSE shaders CONFIGURE_DEPENDS src/*.comp)
 add_library(vulcine STATIC ${sources})
 target_include_directories(vulcine PUBLIC include PRIVATE src)
+target_compile_features(vulcine PUBLIC cxx_std_20)
 target_compile_definitions(vulcine PRIVATE VULCINE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(vulcine PRIVATE Vulkan::Vulkan fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
 vulcine_embed_shaders(vulcine ${shaders})
