@@ -53,6 +53,19 @@ TEST_F(Convert, MediaConchPasses) {
     }
 }
 
+TEST_F(Convert, MediaConchPassesEverySliceRaster) {
+    if (run({"mediaconch", "--version"}).status != 0) GTEST_SKIP() << "MediaConch is not installed";
+    for (const auto& [width, height] :
+         {std::pair{720, 486}, {720, 576}, {2048, 1556}, {333, 777}, {1080, 1920}}) {
+        writeFile("in.raw", makePicture(width, height, pixelFormatOf("yuv422p10le"), Content::Flat, 1));
+        const std::string size = std::to_string(width) + "x" + std::to_string(height);
+        ASSERT_TRUE(ended(
+            vulcine(words("convert in.raw reel.mkv -y --input-pix-fmt yuv422p10le --input-size " + size)),
+            0));
+        EXPECT_THAT(run({"mediaconch", "--force", "reel.mkv"}).out, testing::StartsWith("pass!")) << size;
+    }
+}
+
 TEST_F(Convert, Ffv1InEveryContainer) {
     makeClip(5, "-pix_fmt yuv422p10le -c:v ffv1 in.mkv");
     for (const std::string name : {"a.mov", "a.avi", "a.nut"}) {

@@ -78,7 +78,9 @@ std::optional<Cells> chooseRaster(const VideoInfo& stream, uint32_t wanted, bool
             const uint32_t area = divideUp(stream.width, columns) * divideUp(stream.height, rows);
             if (!across || (stream.format.depth == 32 && area > mostRankedPixels)) continue;
             const double shape = 1.0 * stream.width / columns / (1.0 * stream.height / rows);
-            const double cost = *across + *down + std::abs(std::log(1.0 * count / wanted)) +
+            // MediaConch fails a raster with more rows than columns, though the RFC allows it.
+            const double cost = (rows > columns ? 100 : 0) + *across + *down +
+                                std::abs(std::log(1.0 * count / wanted)) +
                                 std::abs(std::log(shape / (16.0 / 9))) / 4;
             if (!best || cost < bestCost) {
                 best = {.columns = columns, .rows = rows};
