@@ -47,8 +47,6 @@ const VideoInfo& Pipeline::encodeAs(const std::string& codec, const std::string&
     }
     output.codec = codec;
     output.layout = layout;
-    output.configuration.clear();
-    output.details.clear();
 
     const uint64_t part = device.memoryBudget() / (appetiteOf(input.codec) + appetiteOf(codec));
     encoder_.emplace(device, output, EncoderOptions{settings, part * appetiteOf(codec)});

@@ -24,11 +24,6 @@ Words words(const std::string& text) {
     return {std::istream_iterator<std::string>(stream), {}};
 }
 
-Words operator+(Words first, const Words& second) {
-    first.insert(first.end(), second.begin(), second.end());
-    return first;
-}
-
 std::string jsonAt(const std::string& json, const std::string& pointer) {
     const auto value = nlohmann::json::parse(json).at(nlohmann::json::json_pointer(pointer));
     return value.is_string() ? value.get<std::string>() : value.dump();

@@ -6,7 +6,6 @@
 
 namespace vulcine::test {
 
-using Words = std::vector<std::string>;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
@@ -14,7 +13,6 @@ using testing::Not;
 
 /// Splits at spaces.
 Words words(const std::string& text);
-Words operator+(Words first, const Words& second);
 
 /// The value at a JSON pointer: a string as it is, anything else as JSON. Fails the test for invalid JSON.
 std::string jsonAt(const std::string& json, const std::string& pointer);

@@ -9,7 +9,6 @@
 namespace vulcine::test {
 
 using Settings = std::map<std::string, std::string>;
-using Words = std::vector<std::string>;
 
 /// Uncompressed pictures.
 struct Clip {

@@ -12,11 +12,6 @@ namespace {
 const Words floatLayouts{"gbrpf16le", "gbrapf16le", "gbrpf32le", "gbrapf32le", "grayf16le", "yaf16le"};
 const Words draft{"-level", "4", "-strict", "experimental"};
 
-Words with(Words words, const Words& more) {
-    words.insert(words.end(), more.begin(), more.end());
-    return words;
-}
-
 /// Puts zeros of both signs, infinities, NaNs, subnormals and the extreme bit patterns into a clip.
 Clip withOddFloats(Clip clip) {
     const std::vector<uint32_t> odd =
@@ -48,7 +43,7 @@ protected:
 
     void expectWeDecode(const Clip& clip, const Words& options) const {
         SCOPED_TRACE(defaultLayout(clip.format) + testing::PrintToString(options));
-        EXPECT_TRUE(sameBytes(decode(ffmpegEncode(program_, clip, with(draft, options))), clip.joined()));
+        EXPECT_TRUE(sameBytes(decode(ffmpegEncode(program_, clip, draft + options)), clip.joined()));
     }
 
     const std::string& program() const { return program_; }
@@ -112,7 +107,7 @@ TEST_F(Version4, OurFloatsAreAboutAsSmallAsFfmpegs) {
     for (const char* layout : {"gbrpf16le", "gbrpf32le"}) {
         const Clip clip = makeClip(240, 136, layout, 1);
         const Stream theirs =
-            ffmpegEncode(program(), clip, with(draft, {"-slices", "4", "-coder", "range_tab"}));
+            ffmpegEncode(program(), clip, draft + Words{"-slices", "4", "-coder", "range_tab"});
         EXPECT_LT(encode(clip, {{"slices", "4"}}).packets[0].data.size(),
                   theirs.packets[0].data.size() * 105 / 100);
     }
@@ -120,7 +115,7 @@ TEST_F(Version4, OurFloatsAreAboutAsSmallAsFfmpegs) {
 
 TEST(Floats, EveryBitComesBack) {
     EXPECT_TRUE(rc::check([] {
-        const auto layout = *rc::gen::elementOf(with(floatLayouts, {"grayf32le"}));
+        const auto layout = *rc::gen::elementOf(floatLayouts + Words{"grayf32le"});
         const auto size = rc::gen::resize(100, rc::gen::inRange(1, 120));
         Clip clip = makeClip(*size, *size, layout, 1, Content::Bits);
         // Masks leave values that are sparse, dense or evenly spaced, high or low.

@@ -16,6 +16,9 @@ namespace vulcine::test {
 
 namespace fs = std::filesystem;
 using Data = std::vector<uint8_t>;
+using Words = std::vector<std::string>;
+
+Words operator+(Words first, const Words& second);
 
 /// The device under test: that which VULCINE_TEST_DEVICE names, or else the best.
 const Device& device();

@@ -49,6 +49,11 @@ void writeFile(const fs::path& path, const Data& data) {
     std::ofstream(path, std::ios::binary).write(reinterpret_cast<const char*>(data.data()), std::ssize(data));
 }
 
+Words operator+(Words first, const Words& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
 Outcome run(const std::vector<std::string>& command, const fs::path& input) {
     const TempDir dir;
     posix_spawn_file_actions_t actions;
