@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,5 +31,20 @@ bool hasEncoder(std::string_view name);
 /// Completes what a container says of a stream with what its first packet says: size, format, layout,
 /// details, and any tag that the container left unknown. Needs no device. Throws DataError.
 VideoInfo describe(VideoInfo stream, const Packet& first);
+
+/// A described stream as it decodes under `DecoderOptions::reduction`. Sizes are rounded up.
+/// Throws UsageError for a reduction that its codec does not have.
+VideoInfo reduced(VideoInfo stream, uint32_t reduction);
+
+/// Samples that an encoder takes.
+struct Encodable {
+    PixelFormat format;
+    ColorRange range = ColorRange::Unknown;  ///< Unknown if any will do.
+};
+
+/// What to convert frames of `wanted` to for an encoder with these settings. A lossless codec asks for
+/// no conversion, and its encoder refuses what it cannot hold.
+Encodable nearestEncodable(std::string_view codec, const PixelFormat& wanted,
+                           const std::map<std::string, std::string>& settings);
 
 }  // namespace vulcine

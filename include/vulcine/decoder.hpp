@@ -20,6 +20,9 @@ struct DecoderOptions {
     /// The device memory to plan for. 0 means the device's whole budget, so decoders and encoders
     /// that run side by side should each be given a share.
     uint64_t memory = 0;
+    /// Decode at a half, a quarter or an eighth of the size with 2, 4 or 8, which is less work.
+    /// ProRes can; other codecs throw UsageError.
+    uint32_t reduction = 1;
 };
 
 /// A frame was damaged. The decoder has dropped it and can go on with the next.
@@ -65,7 +68,7 @@ public:
     /// if it is not ready. Throws DamagedFrame.
     std::optional<Frame> receive();
 
-    /// Complete once a packet was sent.
+    /// Describes the frames. Complete once a packet was sent.
     const VideoInfo& info() const;
 
 private:

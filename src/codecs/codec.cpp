@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "util/math.hpp"
 #include "vulcine/error.hpp"
 
 namespace vulcine {
@@ -15,6 +16,22 @@ VideoInfo describe(VideoInfo stream, const Packet& first) {
     checkPictureSize(stream.width, stream.height);
     if (stream.layout.empty()) stream.layout = defaultLayout(stream.format);
     return stream;
+}
+
+VideoInfo reduced(VideoInfo stream, uint32_t reduction) {
+    if (reduction == 1) return stream;
+    if (reduction != 2 && reduction != 4 && reduction != 8)
+        throw UsageError(fmt::format("a reduction must be 1, 2, 4 or 8, not {}", reduction));
+    if (findCodec(stream.codec).makeReducedDecoder == nullptr)
+        throw UsageError(stream.codec + " cannot be decoded at a reduced size");
+    stream.width = divideUp(stream.width, reduction);
+    stream.height = divideUp(stream.height, reduction);
+    return stream;
+}
+
+Encodable nearestEncodable(std::string_view codec, const PixelFormat& wanted, const Settings& settings) {
+    const auto nearest = findCodec(codec).nearestEncodable;
+    return nearest != nullptr ? nearest(wanted, settings) : Encodable{wanted};
 }
 
 size_t chooseSetting(const Settings& settings, const std::string& name,

@@ -75,6 +75,13 @@ struct Codec {
     /// Null for a codec that only decodes.
     std::unique_ptr<CodecEncoder> (*makeEncoder)(gpu::Context& context, VideoInfo& stream,
                                                  const Settings& settings);
+
+    /// See `vulcine::nearestEncodable`. Null for a codec that asks for no conversion.
+    Encodable (*nearestEncodable)(const PixelFormat& wanted, const Settings& settings) = nullptr;
+
+    /// As `makeDecoder`, for frames of the size that `reduced` gives. Null for a codec that cannot.
+    std::unique_ptr<CodecDecoder> (*makeReducedDecoder)(gpu::Context& context, const VideoInfo& stream,
+                                                        uint32_t reduction) = nullptr;
 };
 
 /// Throws UsageError for a name that is not registered.

@@ -79,7 +79,11 @@ private:
     void start(const Packet& first) {
         if (stream_.format.depth == 0) stream_ = describe(stream_, first);
         checkPictureSize(stream_.width, stream_.height);
-        decoder_ = codec_.makeDecoder(device_.context(), stream_);
+        const VideoInfo frames = reduced(stream_, options_.reduction);
+        decoder_ = options_.reduction == 1
+                       ? codec_.makeDecoder(device_.context(), stream_)
+                       : codec_.makeReducedDecoder(device_.context(), stream_, options_.reduction);
+        stream_ = frames;
         queue_.emplace(decoder_->plan(), options_.memory != 0 ? options_.memory : device_.memoryBudget(),
                        [this](std::vector<Job>& jobs) { return decodeBatch(jobs); });
     }
