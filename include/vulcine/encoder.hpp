@@ -37,7 +37,8 @@ public:
     void flush();
     std::optional<Packet> receive();
 
-    /// The stream as a container should record it, with its configuration.
+    /// The stream as a container should record it, with its configuration and the format that it
+    /// decodes to.
     const VideoInfo& info() const;
 
 private:

@@ -74,6 +74,9 @@ struct VideoInfo {
     std::map<std::string, std::string> tags;
     /// How the stream is coded, for people to read: version, slices, vendor case.
     std::map<std::string, std::string> details;
+
+    /// The four letters by which containers tell a codec's profiles apart, such as ProRes's `apch`.
+    std::string fourcc;
 };
 
 constexpr uint32_t maxPictureSide = 32768;

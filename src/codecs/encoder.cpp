@@ -27,6 +27,7 @@ std::unique_ptr<CodecEncoder> makeEncoder(const Device& device, VideoInfo& strea
     if (stream.format.depth == 0) throw UsageError("an encoder needs the stream's pixel format");
     stream.configuration.clear();
     stream.details.clear();
+    stream.fourcc.clear();
     return codec.makeEncoder(device.context(), stream, settings);
 }
 
@@ -36,6 +37,7 @@ class Encoder::Impl {
 public:
     Impl(Device device, VideoInfo stream, const EncoderOptions& options)
         : device_(std::move(device)),
+          frames_(stream),
           stream_(std::move(stream)),
           memory_(options.memory != 0 ? options.memory : device_.memoryBudget()),
           encoder_(makeEncoder(device_, stream_, options.settings)),
@@ -43,7 +45,7 @@ public:
 
     void send(const Frame& frame) {
         if (!frame.memory) throw UsageError("the frame holds no picture");
-        checkSamePicture(stream_, frame.width, frame.height, frame.format);
+        checkSamePicture(frames_, frame.width, frame.height, frame.format);
         queue_.push({sent_++, frame}, frameBytes(frame.width, frame.height, frame.format));
     }
 
@@ -115,6 +117,7 @@ private:
     }
 
     Device device_;
+    VideoInfo frames_;
     VideoInfo stream_;
     uint64_t memory_;
     std::unique_ptr<CodecEncoder> encoder_;

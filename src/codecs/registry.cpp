@@ -5,6 +5,7 @@
 #include "codecs/codec.hpp"
 #include "codecs/dpx/codec.hpp"
 #include "codecs/ffv1/codec.hpp"
+#include "codecs/prores/codec.hpp"
 #include "codecs/raw/codec.hpp"
 #include "codecs/tiff/codec.hpp"
 #include "vulcine/error.hpp"
@@ -13,8 +14,8 @@ namespace vulcine {
 namespace {
 
 const std::vector<const Codec*>& registry() {
-    static const std::vector<const Codec*> codecs{&dpx::codec(), &ffv1::codec(), &raw::codec(),
-                                                  &tiff::codec()};
+    static const std::vector<const Codec*> codecs{&dpx::codec(), &ffv1::codec(), &prores::codec(),
+                                                  &raw::codec(), &tiff::codec()};
     return codecs;
 }
 

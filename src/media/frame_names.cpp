@@ -85,9 +85,10 @@ std::string extensionOf(std::string_view name) {
 
 std::string pictureCodecOf(std::string_view name) {
     static const std::map<std::string, std::string> codecs{
-        {".dpx", "dpx"},      {".tif", "tiff"},     {".tiff", "tiff"},  {".png", "png"},
-        {".exr", "exr"},      {".jpg", "mjpeg"},    {".jpeg", "mjpeg"}, {".jp2", "jpeg2000"},
-        {".j2k", "jpeg2000"}, {".j2c", "jpeg2000"}, {".bmp", "bmp"},    {".tga", "targa"},
+        {".dpx", "dpx"},       {".tif", "tiff"},     {".tiff", "tiff"},  {".png", "png"},
+        {".exr", "exr"},       {".jpg", "mjpeg"},    {".jpeg", "mjpeg"}, {".jp2", "jpeg2000"},
+        {".j2k", "jpeg2000"},  {".j2c", "jpeg2000"}, {".bmp", "bmp"},    {".tga", "targa"},
+        {".prores", "prores"},
     };
     const auto found = codecs.find(extensionOf(name));
     return found == codecs.end() ? "" : found->second;

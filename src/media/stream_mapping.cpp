@@ -122,6 +122,8 @@ void readDescription(Reel& reel, const AVFormatContext& context, const AVStream&
     info.codec = avcodec_get_name(parameters.codec_id);
     info.width = parameters.width;
     info.height = parameters.height;
+    if (parameters.codec_id == AV_CODEC_ID_PRORES && parameters.codec_tag != 0)
+        info.fourcc.assign(reinterpret_cast<const char*>(&parameters.codec_tag), sizeof parameters.codec_tag);
     info.configuration.assign(parameters.extradata, parameters.extradata + parameters.extradata_size);
     info.sampleAspect = fromAv(video.sample_aspect_ratio.num != 0 ? video.sample_aspect_ratio
                                                                   : parameters.sample_aspect_ratio);
@@ -151,6 +153,7 @@ void writeDescription(const Reel& reel, AVFormatContext& context, AVStream& vide
     if (parameters.codec_id == AV_CODEC_ID_RAWVIDEO) {
         parameters.codec_tag = avcodec_pix_fmt_to_codec_tag(static_cast<AVPixelFormat>(parameters.format));
     }
+    info.fourcc.copy(reinterpret_cast<char*>(&parameters.codec_tag), sizeof parameters.codec_tag);
     av::setExtradata(parameters, info.configuration.data(), info.configuration.size());
     video.sample_aspect_ratio = parameters.sample_aspect_ratio = toAv(info.sampleAspect);
     video.avg_frame_rate = video.r_frame_rate = toAv(info.frameRate);

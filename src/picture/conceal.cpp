@@ -29,10 +29,10 @@ std::vector<Region> joined(const std::vector<Region>& regions) {
 
 Hole holeIn(const Frame& frame, uint32_t plane, const Region& region, RowSet rows) {
     const PixelFormat& format = frame.format;
-    const auto [address, stride] = frame.planes[plane];
+    const Picture picture = pictureOf(frame, rows);
     const uint32_t count = divideUp(format.planeHeight(plane, frame.height) - rows.first, rows.step);
-    return {.plane = address + uint64_t{rows.first} * stride,
-            .stride = stride * rows.step,
+    return {.plane = picture.planes[plane],
+            .stride = picture.strides[plane],
             .rows = count,
             .left = format.planeWidth(plane, region.x),
             .right = format.planeWidth(plane, std::min(region.x + region.width, frame.width)),

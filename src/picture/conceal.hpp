@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "gpu/commands.hpp"
-#include "vulcine/frame.hpp"
+#include "picture/frames.hpp"
 
 namespace vulcine {
 
@@ -14,12 +14,6 @@ struct Region {
     uint32_t y = 0;
     uint32_t width = 0;
     uint32_t height = 0;
-};
-
-/// The rows `first`, `first + step` and so on: a whole frame, a field, or those of one colour in a mosaic.
-struct RowSet {
-    uint32_t first = 0;
-    uint32_t step = 1;
 };
 
 /// Records the filling of lost regions of an integer frame with a blend of the rows above and below them.

@@ -62,11 +62,12 @@ Frame allocateFrame(gpu::Context& context, uint32_t width, uint32_t height, cons
     return frame;
 }
 
-Picture pictureOf(const Frame& frame) {
+Picture pictureOf(const Frame& frame, RowSet rows) {
     Picture picture{};
     for (size_t plane = 0; plane < frame.planes.size(); ++plane) {
-        picture.planes[plane] = frame.planes[plane].address;
-        picture.strides[plane] = frame.planes[plane].stride;
+        picture.planes[plane] =
+            frame.planes[plane].address + uint64_t{rows.first} * frame.planes[plane].stride;
+        picture.strides[plane] = frame.planes[plane].stride * rows.step;
     }
     return picture;
 }

@@ -1,0 +1,30 @@
+// Counting and writing take one path, so the size that was measured is the size that is written.
+
+#include "kernels/bit_writer.glsl"
+
+struct PartWriter {
+    BitWriter room;
+    uint size;  // In bits.
+};
+
+PartWriter openPart(uint slice, uint part) {
+    PartWriter writer;
+    writer.size = 0;
+    if (task == writing) {
+        const Allotment allotment = Allotments(JOB.allotments).at[slice];
+        writer.room = openWriter(roomOf(allotment, slice, part),
+                                 offsetOfPart(allotment, part + 1) - offsetOfPart(allotment, part) + 1);
+    }
+    return writer;
+}
+
+void put(inout PartWriter writer, Codeword codeword) {
+    writer.size += codeword.size;
+    if (task == writing) writeBits(writer.room, codeword.size, codeword.bits);
+}
+
+// Returns its size in bytes.
+uint closePart(inout PartWriter writer) {
+    if (task == writing) closeWriter(writer.room);
+    return divideUp(writer.size, 8);
+}
