@@ -30,6 +30,14 @@ std::unique_ptr<Catalog> catalogOf(const media::File& file, media::Journal& jour
     }
 }
 
+/// The manifest's path as seen from the folder.
+fs::path manifestName(const RestoreOptions& options) {
+    if (options.manifest.empty()) return {};
+    const fs::path path = fs::weakly_canonical(fs::absolute(options.manifest).parent_path());
+    return (path / options.manifest.filename())
+        .lexically_relative(fs::weakly_canonical(fs::absolute(options.folder)));
+}
+
 Check crcsOf(const std::vector<VideoInfo>& videos) {
     const auto hasCrcs = [](const VideoInfo& video) { return video.details.at("slice CRCs") == "yes"; };
     return std::ranges::all_of(videos, hasCrcs) ? Check::Crcs : Check::Decoding;
@@ -108,13 +116,17 @@ ArchiveReport restore(const RestoreOptions& options, const PendingDevice& device
     if (!catalog)
         throw Error(file.name() +
                     " holds no reversibility data; `convert` gives the pictures of a plain video");
-    Destination destination(options.folder, options.overwrite, options.archive);
+    // The manifest may lie within the folder, which it then creates.
     Ledger ledger(options, journal);
+    Destination destination(options.folder, options.overwrite, options.archive);
+    const fs::path manifest = manifestName(options);
 
     const RebuildContext context{device.get(), file, journal, &destination, options.salvage, options.range};
     for (uint64_t number = 0; destination.exists() && number < catalog->size(); ++number) {
         const auto entry = catalog->entry(number);
-        if (entry && context.wants(*entry)) destination.checkFree(entry->name, entry->kind == Kind::Folder);
+        if (!entry || !context.wants(*entry)) continue;
+        if (entry->name == manifest) throw UsageError("the manifest needs another name than a restored file");
+        destination.checkFree(entry->name, entry->kind == Kind::Folder);
     }
     const std::vector<VideoInfo> videos = rebuildAll(*catalog, context, ledger, progress);
     if (ledger.entries() == 0) {

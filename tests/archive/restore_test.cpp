@@ -79,6 +79,16 @@ TEST_F(Archive, OverwritesOnlyWhenTold) {
     EXPECT_TRUE(ended(vulcine("restore forged.mkv . -y"), 2, {"is the archive"}));
 }
 
+TEST_F(Archive, TheManifestMayLieWithinTheRestoredFolder) {
+    putScans("scan", 2);
+    put("scan/sums.md5", "the scanner's own");
+    store("scan", "a.mkv");
+    EXPECT_TRUE(ended(vulcine("restore a.mkv back/ -y --manifest back/sums.md5"), 2, {"another name"}));
+    EXPECT_FALSE(fs::exists("back"));
+    ASSERT_TRUE(ended(vulcine("restore a.mkv back --manifest back/new.md5"), 0));
+    EXPECT_THAT(listing("back"), ElementsAre("f_0001.dpx", "f_0002.dpx", "new.md5", "sums.md5"));
+}
+
 TEST_F(Archive, RestoresARangeOfFrames) {
     putScans("scan", 5);
     put("scan/sound.wav", makeWav());
