@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 
+#include <climits>
+
 #include "media/staging.hpp"
 
 namespace vulcine::archive {
@@ -24,6 +26,16 @@ bool isExistingFolder(const fs::path& path) {
     std::error_code dangling;
     if (!fs::is_directory(path, dangling)) throw Error(path.string() + " exists and is no folder");
     return true;
+}
+
+/// The first of `NAME.damaged`, `NAME.damaged2` and so on that is free. A long name is cut to make room.
+fs::path damagedPath(const fs::path& path) {
+    for (int count = 1;; ++count) {
+        const std::string suffix = ".damaged" + (count > 1 ? std::to_string(count) : "");
+        fs::path candidate =
+            path.parent_path() / (path.filename().string().substr(0, NAME_MAX - suffix.size()) + suffix);
+        if (!fs::exists(statusOf(candidate))) return candidate;
+    }
 }
 
 }  // namespace
@@ -64,10 +76,15 @@ media::File Destination::create(const std::string& name) const {
     return {staged_ / name, O_WRONLY | O_CREAT | O_EXCL, folder_ / name};
 }
 
-void Destination::withdraw(const std::string& name, bool keep) const {
+void Destination::withdraw(const std::string& name, bool keep) {
     const auto held = media::TemporaryFolder::hold();
-    if (keep) return media::moveFile(staged_ / name, staged_ / (name + ".damaged"), false);
-    fs::remove(staged_ / name);
+    if (!keep) {
+        fs::remove(staged_ / name);
+        return;
+    }
+    const std::scoped_lock lock(mutex_);
+    media::moveFile(staged_ / name, temporary_.path() / std::to_string(damaged_.size()), false);
+    damaged_.push_back(name);
 }
 
 void Destination::addFolder(const std::string& name) const {
@@ -93,6 +110,10 @@ void Destination::commit() {
         std::error_code error;
         fs::create_symlink(target, staged_ / name, error);
         if (error) throw media::FileError(folder_ / name, error.message());
+    }
+    // Only now is it known which names the undamaged files need.
+    for (size_t i = 0; i < damaged_.size(); ++i) {
+        media::moveFile(temporary_.path() / std::to_string(i), damagedPath(staged_ / damaged_[i]), false);
     }
     if (!exists_) return media::moveFile(staged_, folder_, false);
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+
 #include "archive/bytes.hpp"
 #include "media/temporary_folder.hpp"
 
@@ -20,7 +22,7 @@ public:
     /// Thread-safe, as is `withdraw`.
     media::File create(const std::string& name) const;
     /// Removes a file that turned out to be damaged, or keeps it as `NAME.damaged`.
-    void withdraw(const std::string& name, bool keep) const;
+    void withdraw(const std::string& name, bool keep);
 
     void addFolder(const std::string& name) const;
     void addLink(const std::string& name, const std::string& target);
@@ -38,6 +40,8 @@ private:
     media::TemporaryFolder temporary_;
     fs::path staged_;
     std::vector<std::pair<std::string, std::string>> links_;
+    std::mutex mutex_;
+    std::vector<std::string> damaged_;  ///< Each waits beside `staged_`, named by its index.
 };
 
 }  // namespace vulcine::archive

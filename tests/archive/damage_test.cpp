@@ -82,6 +82,22 @@ TEST_F(DamagedArchive, SalvageKeepsWhatIsLeftUnderAnotherName) {
     EXPECT_EQ(fs::file_size("back/f_0002.dpx.damaged"), fs::file_size("scan/f_0002.dpx"));
 }
 
+TEST_F(Archive, SalvageFindsANameForEachDamagedFile) {
+    const std::string longest(255, 'n');
+    putScans("scan", 1);
+    put("scan/a", "will be hit");
+    put("scan/a.damaged", "stays whole");
+    put("scan/" + longest, "will be hit");
+    store("scan", "a.mkv");
+    Data damaged = readFile("a.mkv");
+    for (int file = 0; file < 2; ++file) damaged.at(archive::textOf(damaged).find("will be hit")) = 'W';
+    put("a.mkv", damaged);
+    EXPECT_TRUE(ended(vulcine("restore a.mkv back --salvage"), 1, {"undamaged files are restored"}));
+    EXPECT_THAT(listing("back"),
+                ElementsAre("a.damaged", "a.damaged2", "f_0001.dpx", longest.substr(8) + ".damaged"));
+    EXPECT_EQ(readFile("back/a.damaged"), readFile("scan/a.damaged"));
+}
+
 TEST_F(DamagedArchive, ACutCostsOnlyWhatFollowsIt) {
     for (size_t size = packets[1].offset; size < whole.size(); size += 61) {
         SCOPED_TRACE(size);
