@@ -29,7 +29,8 @@ public:
     std::optional<uint64_t> formatVersion;  ///< No value for RAWcooked's archives.
 
 protected:
-    Catalog(const media::File& file, media::Journal& journal) : reader(file), journal_(journal) {}
+    Catalog(const media::File& file, media::Journal& journal)
+        : reader(file, [this] { report("some of it cannot be read from its medium"); }), journal_(journal) {}
 
     /// With the name as it was stored. Throws DataError.
     virtual std::optional<Entry> storedEntry(uint64_t number) = 0;

@@ -140,10 +140,32 @@ std::optional<uint64_t> Reader::find(View pattern, uint64_t offset, uint64_t lim
 View Reader::cached(uint64_t offset, uint64_t size) {
     if (offset >= size_) return {};
     if (offset < cacheOffset_ || std::min(offset + size, size_) > cacheOffset_ + cache_.size()) {
-        cache_ = readExtent(file_, {offset, std::min(cacheSize, size_ - offset)});
+        cache_ = readAroundBadSectors({offset, std::min(cacheSize, size_ - offset)});
         cacheOffset_ = offset;
     }
     return View(cache_).subspan(offset - cacheOffset_);
+}
+
+Data Reader::readAroundBadSectors(Extent extent) const {
+    constexpr uint64_t sectorSize = 512;
+    try {
+        return readExtent(file_, extent);
+    } catch (const DataError&) {
+        if (!onBadSector_) throw;
+    }
+    Data bytes(extent.size);
+    for (uint64_t done = 0; done < extent.size;) {
+        const uint64_t offset = extent.offset + done;
+        const auto sector =
+            std::span(bytes).subspan(done, std::min(sectorSize - offset % sectorSize, extent.size - done));
+        try {
+            readInto(file_, offset, sector);
+        } catch (const DataError&) {
+            onBadSector_();
+        }
+        done += sector.size();
+    }
+    return bytes;
 }
 
 }  // namespace vulcine::archive::ebml

@@ -63,7 +63,10 @@ Variable readVariable(View bytes);
 /// Throws DataError for whatever is malformed or does not fit where it stands.
 class Reader {
 public:
-    explicit Reader(const media::File& file) : file_(file), size_(file.size().value_or(0)) {}
+    /// With `onBadSector`, what the cache cannot read is announced there and taken as zeros, so that it does
+    /// not take its neighbours with it.
+    explicit Reader(const media::File& file, std::function<void()> onBadSector = {})
+        : file_(file), size_(file.size().value_or(0)), onBadSector_(std::move(onBadSector)) {}
 
     const media::File& file() const { return file_; }
     uint64_t size() const { return size_; }
@@ -85,9 +88,11 @@ public:
 private:
     /// At least `size` bytes, unless the file ends first. Valid until the next call.
     View cached(uint64_t offset, uint64_t size);
+    Data readAroundBadSectors(Extent extent) const;
 
     const media::File& file_;
     uint64_t size_;
+    std::function<void()> onBadSector_;
     uint64_t cacheOffset_ = 0;
     Data cache_;
 };

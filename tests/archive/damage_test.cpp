@@ -1,11 +1,29 @@
 // Damage is reported or harmless, and costs only the files that it touches.
 
 #include <fcntl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <algorithm>
 
 #include "archive/folders.hpp"
 #include "archive/record.hpp"
+
+namespace {
+
+/// In any file.
+vulcine::archive::Extent badSector;
+
+}  // namespace
+
+/// Takes the place of the C library's.
+extern "C" ssize_t pread(int descriptor, void* bytes, size_t size, off_t offset) {
+    if (static_cast<uint64_t>(offset) < badSector.end() && offset + size > badSector.offset) {
+        errno = EIO;
+        return -1;
+    }
+    return syscall(SYS_pread64, descriptor, bytes, size, offset);
+}
 
 namespace vulcine::test {
 namespace {
@@ -119,6 +137,21 @@ TEST_F(DamagedArchive, BothEndsMayBeWipedOut) {
     EXPECT_TRUE(fs::exists("back/f_0001.dpx"));
     EXPECT_LE(missingFrom("back"), 3);
     EXPECT_TRUE(ended(vulcine("verify damaged.mkv"), 1));
+}
+
+TEST_F(DamagedArchive, ABadSectorCostsNoMoreThanOneOfZeros) {
+    for (size_t offset = 0; offset < whole.size(); offset += 512) {
+        SCOPED_TRACE(offset);
+        Data wiped = whole;
+        std::fill_n(wiped.begin() + offset, std::min<size_t>(512, whole.size() - offset), 0);
+        put("wiped.mkv", wiped);
+        restore("wiped.mkv", "expected");
+
+        badSector = {offset, 512};
+        EXPECT_NO_THROW(EXPECT_THAT(faultsOf(restore("whole.mkv", "back")), HasSubstr("cannot be read")));
+        badSector = {};
+        EXPECT_EQ(treeOf("back"), treeOf("expected"));
+    }
 }
 
 TEST_F(DamagedArchive, BytesAfterItsEndAreReported) {
