@@ -126,6 +126,12 @@ Track readTrack(ebml::Reader& reader, const ebml::Element& entry) {
     return track;
 }
 
+ebml::Writer writeBlockHead(uint32_t track, uint64_t packetSize) {
+    constexpr uint8_t keyFrame = 0x80;
+    const auto block = ebml::Writer().variable(track).bigEndian(0, 2).bigEndian(keyFrame, 1);
+    return ebml::Writer().wideHead(SimpleBlock, block.size() + packetSize).raw(block.bytes());
+}
+
 ebml::Writer writeTags(const std::vector<Track>& tracks) {
     ebml::Writer all;
     for (const Track& track : tracks) {

@@ -51,6 +51,9 @@ struct Track {
 ebml::Writer writeTrack(const Track& track);
 Track readTrack(ebml::Reader& reader, const ebml::Element& entry);
 
+/// All of a SimpleBlock that precedes its packet: a key frame at the time of its cluster.
+ebml::Writer writeBlockHead(uint32_t track, uint64_t packetSize);
+
 /// The children of a Tags element for the tracks' tags and timecodes. Empty if there are none.
 ebml::Writer writeTags(const std::vector<Track>& tracks);
 

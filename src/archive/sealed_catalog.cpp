@@ -14,6 +14,11 @@ namespace {
 constexpr uint64_t markerReach = 256;
 constexpr uint64_t smallestRecord = 32;
 
+/// Where the Void element that holds a spare record starts.
+uint64_t startOfVoid(const ebml::Element& spare) {
+    return spare.start - 1 - ebml::Writer().variable(spare.whole().size).size();
+}
+
 class SealedCatalog : public Catalog {
 public:
     SealedCatalog(const media::File& file, media::Journal& journal) : Catalog(file, journal) {}
@@ -63,6 +68,7 @@ private:
         Entry entry = record::readEntry(reader, reader.element(offsets_[number], reader.size()));
         const bool isFile = entry.kind != Kind::Folder && entry.kind != Kind::Link;
         if (isFile && (!entry.md5 || !entry.size)) throw DataError("its record has no hash or size");
+        for (Extent& packet : entry.packets) packet = moved(packet, entry.track);
         return entry;
     }
 
@@ -88,12 +94,45 @@ private:
     /// Takes the records that start in a range. Returns whether they fill it.
     bool scan(uint64_t offset, uint64_t limit) {
         bool filled = true;
+        ebml::Element previous;
         while (const auto found = nextRecord(offset, limit)) {
             filled = filled && found->start == offset;
             take(*found);
+            if (found->id == record::Block && found->start != offset) findShift(*found, previous);
             offset = found->end();
+            previous = *found;
         }
         return filled && offset == limit;
+    }
+
+    bool followsBlockHead(Extent packet, uint32_t track) {
+        const Data head = matroska::writeBlockHead(track, packet.size).bytes();
+        return packet.offset >= head.size() && packet.offset <= reader.size() &&
+               reader.bytes({packet.offset - head.size(), head.size()}) == head;
+    }
+
+    /// A copy that dropped or added bytes has moved all after them. A frame's spare shows how far, since it
+    /// comes right after the packet, or after the packet and the spare of its track.
+    void findShift(const ebml::Element& spare, const ebml::Element& previous) {
+        const Entry entry = record::readEntry(reader, spare);
+        if (entry.packets.empty()) return;
+        const bool startsTrack = previous.id == record::Track && previous.end() == startOfVoid(spare);
+        const Extent recorded = entry.packets.front();
+        const Extent found{startOfVoid(startsTrack ? previous : spare) - recorded.size, recorded.size};
+        const uint64_t shift = found.offset - recorded.offset;
+        if (shift != shifts_.rbegin()->second && followsBlockHead(found, entry.track))
+            shifts_[recorded.offset] = shift;
+    }
+
+    /// A packet has moved like the frame before it, or like that after it.
+    Extent moved(Extent packet, uint32_t track) {
+        const auto next = shifts_.upper_bound(packet.offset);
+        if (next != shifts_.end()) {
+            const Extent likeNext{packet.offset + next->second, packet.size};
+            packet.offset += std::prev(next)->second;
+            return !followsBlockHead(packet, track) && followsBlockHead(likeNext, track) ? likeNext : packet;
+        }
+        return {packet.offset + shifts_.rbegin()->second, packet.size};
     }
 
     void findClosing() {
@@ -149,6 +188,8 @@ private:
     std::optional<uint64_t> id_;
     std::optional<Closing> closing_;
     std::vector<uint64_t> offsets_;  ///< Of each entry's record. 0 if it has not been found.
+    /// What to add, modulo 2^64, to the recorded offsets of packets from each key on.
+    std::map<uint64_t, uint64_t> shifts_{{0, 0}};
 };
 
 }  // namespace

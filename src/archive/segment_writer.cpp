@@ -22,7 +22,6 @@ enum : uint32_t {
 };
 
 constexpr int64_t cueInterval = 500'000;
-constexpr uint8_t keyFrame = 0x80;
 
 ebml::Writer fileStart(uint64_t segmentSize) {
     return ebml::headerOf("matroska", 4, 2).wideHead(Segment, segmentSize);
@@ -89,11 +88,8 @@ Extent SegmentWriter::addPacket(uint32_t track, const Bytes& packet, int64_t tim
     }
     end_ = std::max(end_, time + duration);
 
-    const auto block = ebml::Writer().variable(track).bigEndian(0, 2).bigEndian(keyFrame, 1);
     ebml::Writer fields;
-    fields.number(Timestamp, ticksIn(time))
-        .wideHead(SimpleBlock, block.size() + packet.size())
-        .raw(block.bytes());
+    fields.number(Timestamp, ticksIn(time)).raw(writeBlockHead(track, packet.size()).bytes());
     output_.copy(ebml::Writer().wideHead(Cluster, fields.size() + packet.size()).raw(fields.bytes()).bytes());
     const Extent extent{output_.size(), packet.size()};
     output_.share(packet);

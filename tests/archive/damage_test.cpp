@@ -154,6 +154,20 @@ TEST_F(DamagedArchive, ABadSectorCostsNoMoreThanOneOfZeros) {
     }
 }
 
+TEST_F(DamagedArchive, DroppedOrAddedBytesDoNotCostWhatFollows) {
+    for (size_t byte = 0; byte < whole.size(); byte += thorough() ? 1 : 97) {
+        for (const bool added : {false, true}) {
+            SCOPED_TRACE(byte);
+            Data damaged = whole;
+            if (added) damaged.insert(damaged.begin() + byte, 300, 0x55);
+            if (!added) damaged.erase(damaged.begin() + byte);
+            put("damaged.mkv", damaged);
+            EXPECT_NE(faultsOf(restore("damaged.mkv", "back")), "");
+            EXPECT_LE(missingFrom("back"), 1) << (added ? "added" : "dropped");
+        }
+    }
+}
+
 TEST_F(DamagedArchive, BytesAfterItsEndAreReported) {
     Data longer = whole;
     longer.push_back(0);
