@@ -53,4 +53,11 @@ void Piece::stream(const media::File& archive, const Sink& sink) const {
     streamExtent(archive, {extent.offset + 1, extent.size - 1}, sink);
 }
 
+uint64_t Piece::loadedSize(const media::File& archive) const {
+    if (!coded || extent.size == 0) return extent.size;
+    const ebml::Variable size =
+        ebml::readVariable(readExtent(archive, {extent.offset, std::min<uint64_t>(extent.size, 8)}));
+    return size.value != 0 ? size.value : extent.size - size.size;
+}
+
 }  // namespace vulcine::archive

@@ -24,6 +24,8 @@ struct Piece {
     Data load(const media::File& archive, uint64_t most = uint64_t{1} << 32) const;
     /// The same, without holding stored bytes in memory.
     void stream(const media::File& archive, const Sink& sink) const;
+    /// How many bytes `load` would give. Throws DataError.
+    uint64_t loadedSize(const media::File& archive) const;
 };
 
 }  // namespace vulcine::archive

@@ -54,6 +54,8 @@ SequenceRebuilder::Job SequenceRebuilder::read(Entry entry) const {
         const Bytes packet = context_.device.allocate(extent.size);
         readInto(context_.archive, extent.offset, packet);
         job.packet = packet;
+        job.partBytes =
+            job.entry.before.loadedSize(context_.archive) + job.entry.after.loadedSize(context_.archive);
     } catch (const DataError& error) {
         job.damage.push_back({{}, error.what()});
         job.decodable = false;
@@ -89,7 +91,9 @@ void SequenceRebuilder::pack(std::optional<Frame> frame) {
     if (!job.decodable) frame.reset();
     const uint64_t frameSize = frame ? frameBytes(frame->width, frame->height, frame->format) : 0;
     if (packing_.full()) deliver(packing_.pop());
-    packing_.push(2 * frameSize, [this, job = std::move(job), frame = std::move(frame)]() mutable {
+    // A small picture may have a large trailer, such as the further pages of a TIFF file.
+    const uint64_t bytes = std::max(2 * frameSize, job.partBytes);
+    packing_.push(bytes, [this, job = std::move(job), frame = std::move(frame)]() mutable {
         if (frame) fetch(job, *frame);
         return std::move(job);
     });

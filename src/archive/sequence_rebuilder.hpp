@@ -24,6 +24,7 @@ private:
         Bytes packet;
         std::vector<Damage> damage;
         bool decodable = true;
+        uint64_t partBytes = 0;  ///< What the next two will take.
         Data before;
         Data after;
         Bytes picture;  ///< Empty if there is none to be had.

@@ -1,6 +1,7 @@
 // Where a restore writes, and what an interrupted job leaves.
 
 #include <fcntl.h>
+#include <sys/resource.h>
 
 #include <fmt/core.h>
 
@@ -99,6 +100,17 @@ TEST_F(Archive, RestoresARangeOfFrames) {
     EXPECT_EQ(readFile("back/f_0005.dpx"), readFile("scan/f_0005.dpx"));
     EXPECT_TRUE(ended(vulcine("restore a.mkv none --frames 5:9"), 2, {"no frame in that range"}));
     EXPECT_FALSE(fs::exists("none"));
+}
+
+TEST_F(Archive, LargeTrailersDoNotPileUpInMemory) {
+    if (!thorough()) GTEST_SKIP() << "VULCINE_TEST_THOROUGH is not set";
+    putScans("scan", 130);
+    for (const fs::directory_entry& entry : fs::directory_iterator("scan")) fs::resize_file(entry, 20 << 20);
+    store("scan", "a.mkv");
+    ASSERT_TRUE(ended(vulcine("verify a.mkv"), 0));
+    rusage usage{};
+    ASSERT_EQ(getrusage(RUSAGE_CHILDREN, &usage), 0);
+    EXPECT_LT(usage.ru_maxrss, 1200 << 10);
 }
 
 TEST_F(Archive, AFullDiskLeavesNothing) {
