@@ -4,6 +4,10 @@
 
 #include "archive/ebml.hpp"
 
+extern "C" {
+#include <libavutil/intreadwrite.h>
+}
+
 namespace vulcine::archive {
 namespace {
 
@@ -76,6 +80,13 @@ FlacDecoder::FlacDecoder(View configuration, SampleStorage storage) : storage_(s
     av::setExtradata(*parameters, configuration.data(), configuration.size());
     context_ = av::openDecoder(*parameters, {1, 1}, log_, 1);
     context_->err_recognition = AV_EF_CRCCHECK | AV_EF_EXPLODE;
+
+    // RFC 9639, 8.2: STREAMINFO follows the signature and its own header.
+    constexpr size_t blockSizeAt = 10;
+    constexpr size_t channelsAt = 20;
+    if (configuration.size() <= channelsAt) return;
+    const uint64_t channels = (configuration[channelsAt] >> 1 & 7) + 1;
+    packetBytes_ = AV_RB16(&configuration[blockSizeAt]) * channels * storage.bytes;
 }
 
 Data FlacDecoder::decode(View packet) {
@@ -86,8 +97,10 @@ Data FlacDecoder::decode(View packet) {
     if (result >= 0) result = avcodec_receive_frame(context_.get(), frame.get());
     const auto format = static_cast<AVSampleFormat>(frame->format);
     const auto problem = log_.explain(result);
-    if (problem || result < 0)
+    if (problem || result < 0) {
+        avcodec_flush_buffers(context_.get());
         throw DataError("its FLAC is damaged: " + problem.value_or("a packet is empty"));
+    }
 
     // The decoder's samples are little-endian, with their bits at the top.
     const size_t size = av_get_bytes_per_sample(format);

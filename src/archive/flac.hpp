@@ -39,11 +39,14 @@ class FlacDecoder {
 public:
     FlacDecoder(View configuration, SampleStorage storage);
 
-    /// Throws DataError, also for a wrong CRC.
+    /// Throws DataError, also for a wrong CRC. Later packets can still be decoded.
     Data decode(View packet);
+    /// What the configuration says that every packet but the last decodes to.
+    uint64_t packetBytes() const { return packetBytes_; }
 
 private:
     SampleStorage storage_;
+    uint64_t packetBytes_ = 0;
     media::av::ErrorLog log_;
     media::av::Owned<AVCodecContext> context_;
 };

@@ -112,11 +112,27 @@ void rebuildSound(const media::File& archive, const Entry& entry, const matroska
     } else if (!track.codec.starts_with("A_PCM")) {
         throw DataError("its track is neither FLAC nor PCM");
     }
+    std::optional<std::string> damage;
+    uint64_t done = before.size();
     for (const Extent& packet : entry.packets) {
-        const Data bytes = readExtent(archive, packet);
-        sink(flac ? flac->decode(bytes) : bytes);
+        checkWithin(archive, packet);
+        Data samples;
+        try {
+            samples = readExtent(archive, packet);
+            if (flac) samples = flac->decode(samples);
+        } catch (const DataError& error) {
+            if (!damage) damage = error.what();
+            uint64_t size = flac ? flac->packetBytes() : packet.size;
+            // The last packet may be shorter.
+            if (entry.size && &packet == &entry.packets.back())
+                size = std::min(size, *entry.size - done - entry.after.loadedSize(archive));
+            samples.assign(size, 0);
+        }
+        sink(samples);
+        done += samples.size();
     }
     sink(entry.after.load(archive));
+    if (damage) throw DataError(*damage);
 }
 
 }  // namespace vulcine::archive

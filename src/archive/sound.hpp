@@ -37,7 +37,8 @@ private:
     std::deque<Feed> feeds_;
 };
 
-/// Gives the bytes of a WAV or AIFF file in order. Throws DataError.
+/// Gives the bytes of a WAV or AIFF file in order, with zeros for damaged packets. Throws DataError, for
+/// those only at the end.
 void rebuildSound(const media::File& archive, const Entry& entry, const matroska::Track& track,
                   const Sink& sink);
 

@@ -100,6 +100,31 @@ TEST_F(DamagedArchive, SalvageKeepsWhatIsLeftUnderAnotherName) {
     EXPECT_EQ(fs::file_size("back/f_0002.dpx.damaged"), fs::file_size("scan/f_0002.dpx"));
 }
 
+TEST_F(Archive, SalvageKeepsTheSoundAroundADamagedPacket) {
+    constexpr size_t packetBytes = 4096 * 6;
+    const Data wav = makeWav({.samples = 10000});
+    putScans("scan", 1);
+    put("scan/a.wav", wav);
+    store("scan", "a.mkv");
+    const media::File file("a.mkv", O_RDONLY, "a.mkv");
+    media::Journal journal;
+    const auto packets =
+        archive::openCatalog(file, journal, false)->entry(1).value_or(archive::Entry{}).packets;
+    ASSERT_EQ(packets.size(), 3);
+    const size_t start = archive::textOf(wav).find("data") + 8;
+    for (size_t i = 0; i < packets.size(); ++i) {
+        Data damaged = readFile("a.mkv");
+        damaged[packets[i].offset + 100] ^= 1;
+        put("damaged.mkv", damaged);
+        EXPECT_TRUE(
+            ended(vulcine("restore damaged.mkv back --salvage -y"), 1, {"a.wav: its FLAC is damaged"}));
+        Data expected = wav;
+        std::fill_n(expected.begin() + start + i * packetBytes,
+                    std::min(packetBytes, 60000 - i * packetBytes), 0);
+        EXPECT_TRUE(sameBytes(readFile("back/a.wav.damaged"), expected)) << i;
+    }
+}
+
 TEST_F(Archive, SalvageFindsANameForEachDamagedFile) {
     const std::string longest(255, 'n');
     putScans("scan", 1);
