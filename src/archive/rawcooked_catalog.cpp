@@ -66,6 +66,13 @@ private:
         return offset < reader.size() && reader.find(type, offset, offset + reach);
     }
 
+    /// A second sign, lest damage to the first make an archive pass for a plain video.
+    bool hasRoot(uint64_t offset) {
+        constexpr uint64_t reach = 64;
+        return reader.find(ebml::Writer().bigEndian(record::Root, 3).bytes(), offset, offset + reach)
+            .has_value();
+    }
+
     /// In an attachment, or in RAWcooked's version 2 after the segment.
     std::optional<Extent> findRecords() {
         auto& attachments = segment_.attachments;
@@ -77,7 +84,10 @@ private:
             attachments.erase(found);
             return records;
         }
-        if (!startsRecords(segment_.end)) return std::nullopt;
+        if (!startsRecords(segment_.end)) {
+            if (!hasRoot(segment_.end)) return std::nullopt;
+            report("the header of the reversibility data is damaged");
+        }
         return Extent{segment_.end, reader.size() - segment_.end};
     }
 

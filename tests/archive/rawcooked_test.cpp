@@ -133,6 +133,17 @@ TEST_F(Rawcooked, WeRestoreItsAiffAndItsNonKeyFrames) {
     EXPECT_THAT(treeOf("some"), ElementsAre(*treeOf("scan").find("f_0003.dpx")));
 }
 
+TEST_F(Rawcooked, DamageDoesNotHideItsVersion2) {
+    putScans("scan", 2, {.width = 32, .height = 16});
+    ASSERT_TRUE(cook("--hash --output-version 2"));
+    Data damaged = readFile("theirs.mkv");
+    damaged.at(archive::textOf(damaged).rfind("rawcooked")) ^= 1;
+    put("damaged.mkv", damaged);
+    EXPECT_TRUE(ended(vulcine("verify damaged.mkv"), 1, {"reversibility data is damaged"}));
+    restore("damaged.mkv", "back");
+    EXPECT_EQ(treeOf("back"), treeOf("scan"));
+}
+
 // The fixture was written by RAWcooked 25.12, so these need no program.
 
 TEST_F(Archive, RestoresRawcookedsArchive) {
