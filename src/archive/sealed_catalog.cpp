@@ -28,7 +28,7 @@ public:
         scan(0, std::min(markerReach, reader.size()));
         const bool opens = formatVersion.has_value();
         findClosing();
-        if (!formatVersion && !search) return false;
+        if (!formatVersion && !search && !hasOwnTrailer()) return false;
 
         const bool whole = closing_ && scan(closing_->recordsOffset, reader.size());
         // The spare records lie among the packets.
@@ -133,6 +133,16 @@ private:
             return !followsBlockHead(packet, track) && followsBlockHead(likeNext, track) ? likeNext : packet;
         }
         return {packet.offset + shifts_.rbegin()->second, packet.size};
+    }
+
+    /// RAWcooked puts its header after the segment, where Vulcine puts the root.
+    bool hasOwnTrailer() {
+        try {
+            const ebml::Element segment = reader.peek(reader.peek(0).end());
+            return segment.id == matroska::Segment && reader.peek(segment.end()).id == record::Root;
+        } catch (const DataError&) {
+            return false;
+        }
     }
 
     void findClosing() {

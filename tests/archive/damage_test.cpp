@@ -164,6 +164,15 @@ TEST_F(DamagedArchive, BothEndsMayBeWipedOut) {
     EXPECT_TRUE(ended(vulcine("verify damaged.mkv"), 1));
 }
 
+TEST_F(DamagedArchive, WithoutItsMarkersItIsNotTakenForRawcookeds) {
+    const std::string_view text = archive::textOf(whole);
+    Data damaged(whole.begin(), whole.begin() + text.rfind("f_0002.dpx"));
+    damaged.at(text.find(" rv")) ^= 1;
+    put("damaged.mkv", damaged);
+    EXPECT_THAT(faultsOf(restore("damaged.mkv", "back")), HasSubstr("cut short"));
+    EXPECT_EQ(missingFrom("back"), 1);
+}
+
 TEST_F(DamagedArchive, ABadSectorCostsNoMoreThanOneOfZeros) {
     for (size_t offset = 0; offset < whole.size(); offset += 512) {
         SCOPED_TRACE(offset);
