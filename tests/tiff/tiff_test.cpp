@@ -48,8 +48,7 @@ TEST(Tiff, LeavesOtherKindsToLibavcodec) {
 
 TEST(Tiff, RefusesEveryCut) {
     const Data file = TiffFile({.width = 2, .height = 4}).bytes;
-    // The strips' sizes come last, and are not needed.
-    for (size_t size = 1; size < file.size() - 8; ++size) {
+    for (size_t size = 1; size < file.size(); ++size) {
         EXPECT_THAT(
             [&] {
                 describeTiff({file.begin(), file.begin() + size});
@@ -66,6 +65,17 @@ TEST(Tiff, RefusesStripsThatMissThePicture) {
     spec.tags[273] = {8, 100};
     EXPECT_THAT([&] { describeTiff(TiffFile(spec).bytes); },
                 ThrowsMessage<DataError>(HasSubstr("do not cover")));
+}
+
+TEST(Tiff, RefusesStripsThatWereNotWritten) {
+    const auto expectRefused = [](const TiffSpec& spec) {
+        EXPECT_THAT([&] { describeTiff(TiffFile(spec).bytes); },
+                    ThrowsMessage<DataError>(HasSubstr("strip 1 of")));
+    };
+    expectRefused({.tags = {{273, {8, 0, 476}}}});
+    expectRefused({.tags = {{279, {234, 233, 78}}}});
+    const TiffFile lone({.rowsPerStrip = 7, .tags = {{279, {0}}}});
+    EXPECT_TRUE(sameBytes(decodeTiff(lone.bytes), lone.picture));
 }
 
 TEST(Tiff, HasNoEncoder) {

@@ -12,6 +12,7 @@
 namespace vulcine::tiff {
 namespace {
 
+constexpr uint64_t headerSize = 8;
 constexpr uint32_t blackIsZero = 1;
 constexpr uint32_t rgb = 2;
 constexpr uint32_t unsignedSamples = 1;
@@ -81,13 +82,22 @@ Raster locateRaster(const Directory& directory, uint64_t fileSize) {
         throw DataError("the strips of the TIFF file do not cover its picture");
     }
 
+    // Some writers leave the size of a lone strip at 0, or get it wrong.
+    const auto sizes = offsets.size() > 1 ? directory.numbers(Tag::StripByteCounts) : std::vector<uint32_t>{};
+
     for (uint32_t index = 0; index < strips; ++index) {
         const uint32_t firstRow = index * rowsPerStrip;
         const uint32_t rows = std::min(rowsPerStrip, raster.height - firstRow);
         strip.size = 0;
         for (size_t i = 0; i < strip.elements.size(); ++i) {
             Element& element = strip.elements[i];
-            element.offset = offsets[i * strips + index];
+            const size_t place = i * strips + index;
+            element.offset = offsets[place];
+            if (element.offset < headerSize ||
+                (place < sizes.size() && sizes[place] < element.stride * rows)) {
+                throw DataError(
+                    fmt::format("strip {} of the TIFF file is missing, or too short for its rows", place));
+            }
             strip.size = std::max(strip.size, element.offset + element.stride * rows);
         }
         if (strip.size > fileSize) {
