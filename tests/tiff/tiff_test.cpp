@@ -93,6 +93,16 @@ TEST_F(Cli, ReadsUncompressedTiffAsFfmpegDoes) {
     EXPECT_THAT(vulcine("probe --json %d.tif").out, HasSubstr("\"4/3\""));
 }
 
+TEST_F(Cli, SaysThatItReadsOnlyTheFirstPictureOfATiffFile) {
+    // No tag has a list, so the file ends with the offset of the next directory.
+    Data file = TiffFile({.samples = 1, .rowsPerStrip = 7}).bytes;
+    EXPECT_FALSE(describeTiff(file).details.contains("case"));
+    std::copy_n(file.begin() + 4, 4, file.end() - 4);
+    writeFile(fs::absolute("1.tif"), file);
+    EXPECT_TRUE(ended(vulcine("convert 1.tif out.raw"), 0, {"only the first picture"}));
+    EXPECT_TRUE(describeTiff(TiffFile({.tags = {{330, {8}}}}).bytes).details.contains("case"));
+}
+
 TEST_F(Cli, ReadsCompressedTiffThroughLibavcodec) {
     makeClip(2, "-compression_algo lzw -pix_fmt rgb48le %d.tif");
     ASSERT_TRUE(ended(vulcine("convert %d.tif out.raw"), 0, {"by libavcodec"}));

@@ -45,9 +45,13 @@ void describe(VideoInfo& stream, std::span<const uint8_t> file) {
     if (!stream.sampleAspect.known()) stream.sampleAspect = aspectOf(directory);
     stream.details["storage"] = fmt::format("uncompressed, {}, {}-endian", planar ? "planar" : "interleaved",
                                             directory.bigEndian() ? "big" : "little");
+    std::vector<std::string> cases;
     if (const uint32_t orientation = directory.number(Tag::Orientation, 1); orientation != 1) {
-        stream.details["case"] = fmt::format("orientation {} not applied", orientation);
+        cases.push_back(fmt::format("orientation {} not applied", orientation));
     }
+    if (directory.hasNext() || directory.has(Tag::SubDirectories))
+        cases.emplace_back("only the first picture is read");
+    if (!cases.empty()) stream.details["case"] = fmt::to_string(fmt::join(cases, "; "));
 }
 
 /// Some of a frame's rows, in the same memory.

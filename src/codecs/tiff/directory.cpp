@@ -31,6 +31,8 @@ Directory::Directory(std::span<const uint8_t> file)
         const uint64_t offset = start + 2 + i * entrySize;
         entries_.emplace(static_cast<Tag>(read(offset, 2)), offset);
     }
+    const uint64_t link = start + 2 + count * entrySize;
+    hasNext_ = link + 4 <= file.size() && read(link, 4) != 0;
 }
 
 std::vector<Tag> Directory::tags() const {

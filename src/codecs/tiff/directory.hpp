@@ -26,6 +26,7 @@ enum class Tag : uint16_t {
     PlanarConfiguration = 284,
     Predictor = 317,
     TileWidth = 322,
+    SubDirectories = 330,
     ExtraSamples = 338,
     SampleFormat = 339,
 };
@@ -36,6 +37,8 @@ public:
     explicit Directory(std::span<const uint8_t> file);
 
     bool bigEndian() const { return bigEndian_; }
+    /// Whether another directory follows.
+    bool hasNext() const { return hasNext_; }
     bool has(Tag tag) const { return entries_.contains(tag); }
     std::vector<Tag> tags() const;
 
@@ -49,6 +52,7 @@ private:
 
     std::span<const uint8_t> file_;
     bool bigEndian_;
+    bool hasNext_ = false;
     std::map<Tag, uint64_t> entries_;  ///< Their offsets.
 };
 
