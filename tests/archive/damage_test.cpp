@@ -1,11 +1,29 @@
 // Damage is reported or harmless, and costs only the files that it touches.
 
 #include <fcntl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <algorithm>
 
 #include "archive/folders.hpp"
 #include "archive/record.hpp"
+
+namespace {
+
+/// In any file.
+vulcine::archive::Extent badSector;
+
+}  // namespace
+
+/// Takes the place of the C library's.
+extern "C" ssize_t pread(int descriptor, void* bytes, size_t size, off_t offset) {
+    if (static_cast<uint64_t>(offset) < badSector.end() && offset + size > badSector.offset) {
+        errno = EIO;
+        return -1;
+    }
+    return syscall(SYS_pread64, descriptor, bytes, size, offset);
+}
 
 namespace vulcine::test {
 namespace {
@@ -82,6 +100,47 @@ TEST_F(DamagedArchive, SalvageKeepsWhatIsLeftUnderAnotherName) {
     EXPECT_EQ(fs::file_size("back/f_0002.dpx.damaged"), fs::file_size("scan/f_0002.dpx"));
 }
 
+TEST_F(Archive, SalvageKeepsTheSoundAroundADamagedPacket) {
+    constexpr size_t packetBytes = 4096 * 6;
+    const Data wav = makeWav({.samples = 10000});
+    putScans("scan", 1);
+    put("scan/a.wav", wav);
+    store("scan", "a.mkv");
+    const media::File file("a.mkv", O_RDONLY, "a.mkv");
+    media::Journal journal;
+    const auto packets =
+        archive::openCatalog(file, journal, false)->entry(1).value_or(archive::Entry{}).packets;
+    ASSERT_EQ(packets.size(), 3);
+    const size_t start = archive::textOf(wav).find("data") + 8;
+    for (size_t i = 0; i < packets.size(); ++i) {
+        Data damaged = readFile("a.mkv");
+        damaged[packets[i].offset + 100] ^= 1;
+        put("damaged.mkv", damaged);
+        EXPECT_TRUE(
+            ended(vulcine("restore damaged.mkv back --salvage -y"), 1, {"a.wav: its FLAC is damaged"}));
+        Data expected = wav;
+        std::fill_n(expected.begin() + start + i * packetBytes,
+                    std::min(packetBytes, 60000 - i * packetBytes), 0);
+        EXPECT_TRUE(sameBytes(readFile("back/a.wav.damaged"), expected)) << i;
+    }
+}
+
+TEST_F(Archive, SalvageFindsANameForEachDamagedFile) {
+    const std::string longest(255, 'n');
+    putScans("scan", 1);
+    put("scan/a", "will be hit");
+    put("scan/a.damaged", "stays whole");
+    put("scan/" + longest, "will be hit");
+    store("scan", "a.mkv");
+    Data damaged = readFile("a.mkv");
+    for (int file = 0; file < 2; ++file) damaged.at(archive::textOf(damaged).find("will be hit")) = 'W';
+    put("a.mkv", damaged);
+    EXPECT_TRUE(ended(vulcine("restore a.mkv back --salvage"), 1, {"undamaged files are restored"}));
+    EXPECT_THAT(listing("back"),
+                ElementsAre("a.damaged", "a.damaged2", "f_0001.dpx", longest.substr(8) + ".damaged"));
+    EXPECT_EQ(readFile("back/a.damaged"), readFile("scan/a.damaged"));
+}
+
 TEST_F(DamagedArchive, ACutCostsOnlyWhatFollowsIt) {
     for (size_t size = packets[1].offset; size < whole.size(); size += 61) {
         SCOPED_TRACE(size);
@@ -103,6 +162,44 @@ TEST_F(DamagedArchive, BothEndsMayBeWipedOut) {
     EXPECT_TRUE(fs::exists("back/f_0001.dpx"));
     EXPECT_LE(missingFrom("back"), 3);
     EXPECT_TRUE(ended(vulcine("verify damaged.mkv"), 1));
+}
+
+TEST_F(DamagedArchive, WithoutItsMarkersItIsNotTakenForRawcookeds) {
+    const std::string_view text = archive::textOf(whole);
+    Data damaged(whole.begin(), whole.begin() + text.rfind("f_0002.dpx"));
+    damaged.at(text.find(" rv")) ^= 1;
+    put("damaged.mkv", damaged);
+    EXPECT_THAT(faultsOf(restore("damaged.mkv", "back")), HasSubstr("cut short"));
+    EXPECT_EQ(missingFrom("back"), 1);
+}
+
+TEST_F(DamagedArchive, ABadSectorCostsNoMoreThanOneOfZeros) {
+    for (size_t offset = 0; offset < whole.size(); offset += 512) {
+        SCOPED_TRACE(offset);
+        Data wiped = whole;
+        std::fill_n(wiped.begin() + offset, std::min<size_t>(512, whole.size() - offset), 0);
+        put("wiped.mkv", wiped);
+        restore("wiped.mkv", "expected");
+
+        badSector = {offset, 512};
+        EXPECT_NO_THROW(EXPECT_THAT(faultsOf(restore("whole.mkv", "back")), HasSubstr("cannot be read")));
+        badSector = {};
+        EXPECT_EQ(treeOf("back"), treeOf("expected"));
+    }
+}
+
+TEST_F(DamagedArchive, DroppedOrAddedBytesDoNotCostWhatFollows) {
+    for (size_t byte = 0; byte < whole.size(); byte += thorough() ? 1 : 97) {
+        for (const bool added : {false, true}) {
+            SCOPED_TRACE(byte);
+            Data damaged = whole;
+            if (added) damaged.insert(damaged.begin() + byte, 300, 0x55);
+            if (!added) damaged.erase(damaged.begin() + byte);
+            put("damaged.mkv", damaged);
+            EXPECT_NE(faultsOf(restore("damaged.mkv", "back")), "");
+            EXPECT_LE(missingFrom("back"), 1) << (added ? "added" : "dropped");
+        }
+    }
 }
 
 TEST_F(DamagedArchive, BytesAfterItsEndAreReported) {

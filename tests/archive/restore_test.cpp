@@ -1,6 +1,7 @@
 // Where a restore writes, and what an interrupted job leaves.
 
 #include <fcntl.h>
+#include <sys/resource.h>
 
 #include <fmt/core.h>
 
@@ -79,6 +80,16 @@ TEST_F(Archive, OverwritesOnlyWhenTold) {
     EXPECT_TRUE(ended(vulcine("restore forged.mkv . -y"), 2, {"is the archive"}));
 }
 
+TEST_F(Archive, TheManifestMayLieWithinTheRestoredFolder) {
+    putScans("scan", 2);
+    put("scan/sums.md5", "the scanner's own");
+    store("scan", "a.mkv");
+    EXPECT_TRUE(ended(vulcine("restore a.mkv back/ -y --manifest back/sums.md5"), 2, {"another name"}));
+    EXPECT_FALSE(fs::exists("back"));
+    ASSERT_TRUE(ended(vulcine("restore a.mkv back --manifest back/new.md5"), 0));
+    EXPECT_THAT(listing("back"), ElementsAre("f_0001.dpx", "f_0002.dpx", "new.md5", "sums.md5"));
+}
+
 TEST_F(Archive, RestoresARangeOfFrames) {
     putScans("scan", 5);
     put("scan/sound.wav", makeWav());
@@ -89,6 +100,17 @@ TEST_F(Archive, RestoresARangeOfFrames) {
     EXPECT_EQ(readFile("back/f_0005.dpx"), readFile("scan/f_0005.dpx"));
     EXPECT_TRUE(ended(vulcine("restore a.mkv none --frames 5:9"), 2, {"no frame in that range"}));
     EXPECT_FALSE(fs::exists("none"));
+}
+
+TEST_F(Archive, LargeTrailersDoNotPileUpInMemory) {
+    if (!thorough()) GTEST_SKIP() << "VULCINE_TEST_THOROUGH is not set";
+    putScans("scan", 130);
+    for (const fs::directory_entry& entry : fs::directory_iterator("scan")) fs::resize_file(entry, 20 << 20);
+    store("scan", "a.mkv");
+    ASSERT_TRUE(ended(vulcine("verify a.mkv"), 0));
+    rusage usage{};
+    ASSERT_EQ(getrusage(RUSAGE_CHILDREN, &usage), 0);
+    EXPECT_LT(usage.ru_maxrss, 1200 << 10);
 }
 
 TEST_F(Archive, AFullDiskLeavesNothing) {

@@ -48,8 +48,7 @@ TEST(Tiff, LeavesOtherKindsToLibavcodec) {
 
 TEST(Tiff, RefusesEveryCut) {
     const Data file = TiffFile({.width = 2, .height = 4}).bytes;
-    // The strips' sizes come last, and are not needed.
-    for (size_t size = 1; size < file.size() - 8; ++size) {
+    for (size_t size = 1; size < file.size(); ++size) {
         EXPECT_THAT(
             [&] {
                 describeTiff({file.begin(), file.begin() + size});
@@ -68,6 +67,17 @@ TEST(Tiff, RefusesStripsThatMissThePicture) {
                 ThrowsMessage<DataError>(HasSubstr("do not cover")));
 }
 
+TEST(Tiff, RefusesStripsThatWereNotWritten) {
+    const auto expectRefused = [](const TiffSpec& spec) {
+        EXPECT_THAT([&] { describeTiff(TiffFile(spec).bytes); },
+                    ThrowsMessage<DataError>(HasSubstr("strip 1 of")));
+    };
+    expectRefused({.tags = {{273, {8, 0, 476}}}});
+    expectRefused({.tags = {{279, {234, 233, 78}}}});
+    const TiffFile lone({.rowsPerStrip = 7, .tags = {{279, {0}}}});
+    EXPECT_TRUE(sameBytes(decodeTiff(lone.bytes), lone.picture));
+}
+
 TEST(Tiff, HasNoEncoder) {
     EXPECT_THROW(Encoder(device(), describeTiff(TiffFile().bytes)), UsageError);
 }
@@ -81,6 +91,16 @@ TEST_F(Cli, ReadsUncompressedTiffAsFfmpegDoes) {
         EXPECT_TRUE(sameBytes(readFile("out.raw"), pixels("%d.tif"))) << layout;
     }
     EXPECT_THAT(vulcine("probe --json %d.tif").out, HasSubstr("\"4/3\""));
+}
+
+TEST_F(Cli, SaysThatItReadsOnlyTheFirstPictureOfATiffFile) {
+    // No tag has a list, so the file ends with the offset of the next directory.
+    Data file = TiffFile({.samples = 1, .rowsPerStrip = 7}).bytes;
+    EXPECT_FALSE(describeTiff(file).details.contains("case"));
+    std::copy_n(file.begin() + 4, 4, file.end() - 4);
+    writeFile(fs::absolute("1.tif"), file);
+    EXPECT_TRUE(ended(vulcine("convert 1.tif out.raw"), 0, {"only the first picture"}));
+    EXPECT_TRUE(describeTiff(TiffFile({.tags = {{330, {8}}}}).bytes).details.contains("case"));
 }
 
 TEST_F(Cli, ReadsCompressedTiffThroughLibavcodec) {
