@@ -1,12 +1,16 @@
 #include "bench/bench.hpp"
 
+#include <fcntl.h>
+
 #include <algorithm>
-#include <chrono>
+#include <cmath>
 
 #include <fmt/format.h>
 
-#include "bench/peer.hpp"
+#include "bench/circulate.hpp"
+#include "bench/peer_codecs.hpp"
 #include "jobs/hash.hpp"
+#include "media/file.hpp"
 #include "media/sink.hpp"
 #include "media/source.hpp"
 #include "media/temporary_folder.hpp"
@@ -15,7 +19,6 @@ namespace vulcine::bench {
 namespace {
 
 namespace fs = std::filesystem;
-using Clock = std::chrono::steady_clock;
 
 /// This much of a file is looped.
 constexpr size_t mostFrames = 24;
@@ -25,48 +28,9 @@ constexpr size_t mostBytes = 400 << 20;
 constexpr size_t peerFileBytes = size_t{2} << 30;
 constexpr size_t mostPeerFrames = 2400;
 
-double secondsSince(Clock::time_point start) {
-    return std::chrono::duration<double>(Clock::now() - start).count();
-}
-
-template <class Output>
-struct Timed {
-    double framesPerSecond = 0;
-    std::vector<Output> outputs;  ///< Those of the last round of inputs.
-};
-
-/// Sends the inputs round and round, then waits for the last output. Filling and draining count.
-template <class Output, class Coder, class Input>
-Timed<Output> circulate(Coder& coder, const std::vector<Input>& inputs, double seconds) {
-    const auto start = Clock::now();
-    size_t sent = 0;
-    size_t received = 0;
-    std::vector<Output> outputs;
-    do {
-        for (const Input& input : inputs) {
-            coder.send(input);
-            if (coder.receive()) ++received;
-        }
-        sent += inputs.size();
-    } while (secondsSince(start) < seconds);
-    const auto keepLastRound = [&](std::optional<Output> output) {
-        if (output && received++ >= sent) outputs.push_back(*output);
-        return output.has_value();
-    };
-    for (const Input& input : inputs) {
-        coder.send(input);
-        keepLastRound(coder.receive());
-    }
-    coder.flush();
-    while (keepLastRound(coder.receive())) continue;
-    return {static_cast<double>(received) / secondsSince(start), outputs};
-}
-
-template <class Output, class Coder, class Input>
-Timed<Output> steadyState(Coder& coder, const std::vector<Input>& inputs, double seconds) {
-    circulate<Output>(coder, inputs, seconds / 3);
-    return circulate<Output>(coder, inputs, seconds);
-}
+/// Two decoders of a lossy codec agree at least this well, and no encoder does worse than that, in dB.
+constexpr double leastAgreement = 60;
+constexpr double leastQuality = 15;
 
 size_t bytesOf(const std::vector<Packet>& packets) {
     size_t bytes = 0;
@@ -85,24 +49,30 @@ void writeFile(const fs::path& path, VideoInfo video, const std::vector<Packet>&
     sink->finish();
 }
 
-/// FFmpeg would first decode a frame of FFV1 on one thread, which takes seconds.
-Words inputOf(const fs::path& path) {
-    return (path.extension() == ".mkv" ? Words{"-nofind_stream_info"} : Words{}) + Words{"-i", path};
+/// Of pictures in a planar layout of two-byte samples.
+double psnrOf(const std::vector<Bytes>& pictures, const std::vector<Bytes>& sources, uint32_t depth) {
+    double error = 0;
+    double samples = 0;
+    for (size_t number = 0; number < pictures.size(); ++number) {
+        const auto* first = reinterpret_cast<const uint16_t*>(pictures[number].data());
+        const auto* second = reinterpret_cast<const uint16_t*>(sources.at(number).data());
+        const size_t count = pictures[number].size() / 2;
+        int64_t sum = 0;
+        for (size_t i = 0; i < count; ++i) sum += int64_t{first[i] - second[i]} * (first[i] - second[i]);
+        error += static_cast<double>(sum);
+        samples += static_cast<double>(count);
+    }
+    return 20 * std::log10((1 << depth) - 1) - 10 * std::log10(std::max(error, 1.0) / samples);
 }
 
-/// FFmpeg's words for our settings. It is given its best for the rest.
-Words peerSettings(const Options& options, const PixelFormat& format) {
-    const auto valueOf = [&](const char* name, const char* usual) {
-        return options.settings.contains(name) ? options.settings.at(name) : usual;
-    };
-    const bool large = valueOf("context", "") == "1" || valueOf("context", "") == "large";
-    Words words{"-g",        "1",
-                "-slicecrc", "1",
-                "-context",  large ? "1" : "0",
-                "-coder",    valueOf("coder", "") == "golomb" ? "rice" : "range_tab"};
-    words =
-        words + (format.isFloat() ? Words{"-level", "4", "-strict", "experimental"} : Words{"-level", "3"});
-    return options.settings.contains("slices") ? words + Words{"-slices", valueOf("slices", "")} : words;
+Words hashesOf(const std::vector<Bytes>& pictures) {
+    Words hashes;
+    for (const Bytes& picture : pictures) hashes.push_back(jobs::md5Of(picture));
+    return hashes;
+}
+
+void require(bool right, const char* job) {
+    if (!right) throw Error(fmt::format("the {} that was timed gave wrong pixels", job));
 }
 
 class Bench {
@@ -114,10 +84,9 @@ public:
 
     Result run() {
         load(options_.file.empty() ? writeClip() : options_.file);
-        const std::vector<Frame> frames = timeDecoding();
-        if (peer_) timePeerDecoding();
-        if (options_.encode) timeEncoding(frames);
-        if (options_.encode && peer_) timePeerEncoding();
+        if (options_.decode) timeDecoding();
+        if (options_.decode && peer_) timePeerDecoding();
+        if (options_.encode) timeEncoding();
         return result_;
     }
 
@@ -125,30 +94,37 @@ private:
     /// A decoder is timed on another encoder's file where there is one.
     fs::path writeClip() {
         const ClipOptions& clip = options_.clip;
+        const std::string codec = options_.codec.empty() ? "ffv1" : options_.codec;
         const VideoInfo source{
             .width = clip.width, .height = clip.height, .format = pixelFormatOf(clipLayout)};
-        const Converter converter(device_, source, pixelFormatOf(options_.clipLayout));
+        const auto [format, range] =
+            nearestEncodable(codec, pixelFormatOf(options_.clipLayout), options_.settings);
+        const Converter converter(device_, source, format, range);
         VideoInfo video = converter.info();
-        video.codec = peer_ ? "rawvideo" : "ffv1";
-        video.layout = options_.clipLayout;
-        Encoder encoder(device_, video, {peer_ ? decltype(options_.settings)() : options_.settings});
+        video.codec = codec;
+        Encoder encoder(device_, video, {options_.settings});
         std::vector<Packet> packets;
         for (const Bytes& pixels : makeClip(device_, clip)) {
-            encoder.send(converter.convert(upload(device_, pixels, clip.width, clip.height, clipLayout)));
+            const Frame frame =
+                converter.convert(upload(device_, pixels, clip.width, clip.height, clipLayout));
+            if (!peer_) encoder.send(frame);
             encoder.flush();
-            packets.push_back(encoder.receive().value());
+            packets.push_back(peer_ ? Packet{download(device_, frame, video.layout)}
+                                    : encoder.receive().value());
         }
-        fs::path file = folder_.path() / "clip.mkv";
+        fs::path file = folder_.path() / ("clip" + extensionFor(codec));
         const fs::path raw = folder_.path() / "clip.raw";
-        writeFile(peer_ ? raw : file, encoder.info(), packets, packets.size());
+        video.codec = "rawvideo";
+        writeFile(peer_ ? raw : file, peer_ ? video : encoder.info(), packets, packets.size());
         result_.writer = peer_ ? result_.peer : "Vulcine";
         if (peer_) {
             // Left to itself FFmpeg writes few slices, which suit its GPU decoder no better than ours.
-            const bool large = uint64_t{clip.width} * clip.height >= 3840 * 2160;
+            Settings settings = options_.settings;
+            if (uint64_t{clip.width} * clip.height >= 3840 * 2160) settings.emplace("slices", "1024");
+            const PeerEncoder writer = peerEncoderFor(encoder.info(), settings);
             peer_->run(Words{"-f", "rawvideo", "-pix_fmt", video.layout, "-s",
-                             fmt::format("{}x{}", clip.width, clip.height), "-i", raw, "-c:v", "ffv1",
-                             "-slices", large ? "1024" : "0"} +
-                       peerSettings(options_, video.format) + Words{file});
+                             fmt::format("{}x{}", clip.width, clip.height), "-i", raw, "-c:v", writer.name} +
+                       writer.settings + Words{file});
         }
         if (!options_.keep.empty()) fs::copy_file(file, options_.keep);
         return file;
@@ -164,50 +140,76 @@ private:
             if (!packet) break;
             packets_.push_back(*packet);
         }
+        if (!peer_) return;
         const VideoInfo& video = result_.video;
-        if (peer_) {
-            const fs::path copy = folder_.path() / (video.codec == "dpx"    ? "loop/%06d.dpx"
-                                                    : video.codec == "ffv1" ? "loop.mkv"
-                                                                            : "loop.nut");
-            const size_t rounds =
-                std::min(peerFileBytes / bytesOf(packets_), mostPeerFrames / packets_.size());
-            writeFile(copy, video, packets_, packets_.size() * std::max<size_t>(rounds, 1));
-            peerInput_ = inputOf(copy);
-            expected_ = peer_->hashes(peerInput_, video.layout, packets_.size());
+        const fs::path copy =
+            folder_.path() / ((video.codec == "dpx" ? "loop/%06d" : "loop") + extensionFor(video.codec));
+        const size_t rounds =
+            options_.decode ? std::min(peerFileBytes / bytesOf(packets_), mostPeerFrames / packets_.size())
+                            : 1;
+        const size_t count = packets_.size() * std::max<size_t>(rounds, 1);
+        if (hasEncoder(video.codec)) {
+            writeFile(copy, video, packets_, count);
         } else {
-            expected_ = hashAlone(video, packets_);
+            peer_->run({"-stream_loop", "-1", "-i", file, "-map", "0:v:0", "-c", "copy", "-frames:v",
+                        std::to_string(count), copy});
         }
+        peerInput_ = inputOf(copy);
     }
 
-    std::string hashOf(const Frame& frame) const {
-        return jobs::md5Of(download(device_, frame, result_.video.layout));
-    }
-
-    Words hashAlone(const VideoInfo& video, const std::vector<Packet>& packets) const {
-        Decoder decoder(device_, video);
-        Words hashes;
+    std::vector<Frame> decodeAlone(const VideoInfo& video, const std::vector<Packet>& packets,
+                                   uint32_t reduction = 1) const {
+        Decoder decoder(device_, video, {.reduction = reduction});
+        std::vector<Frame> frames;
         for (const Packet& packet : packets) {
             decoder.send(packet);
             decoder.flush();
-            hashes.push_back(hashOf(decoder.receive().value()));
+            frames.push_back(decoder.receive().value());
         }
-        return hashes;
+        return frames;
     }
 
-    void check(const char* job, const Words& hashes) const {
-        if (hashes.empty() || !std::equal(hashes.begin(), hashes.end(), expected_.begin(),
-                                          expected_.begin() + std::min(hashes.size(), expected_.size()))) {
-            throw Error(fmt::format("the {} that was timed gave wrong pixels", job));
+    /// In ordinary memory, since pinned memory is scarce.
+    std::vector<Bytes> picturesOf(const std::vector<Frame>& frames, const std::string& layout) const {
+        std::vector<Bytes> pictures;
+        for (const Frame& frame : frames) {
+            const Bytes pinned = download(device_, frame, layout);
+            std::ranges::copy(pinned, pictures.emplace_back(pinned.size()).data());
         }
+        return pictures;
     }
 
-    std::vector<Frame> timeDecoding() {
+    std::vector<Bytes> peerPictures(const Words& input, const VideoInfo& video) const {
+        const fs::path path = folder_.path() / "pictures.raw";
+        peer_->run(input + Words{"-map", "0:v:0", "-frames:v", std::to_string(packets_.size()), "-fps_mode",
+                                 "passthrough", "-pix_fmt", video.layout, "-f", "rawvideo", path});
+        const media::File file(path, O_RDONLY, path);
+        fs::remove(path);
+        const size_t size = layoutSize(video.layout, video.width, video.height);
+        std::vector<Bytes> pictures;
+        for (size_t number = 0; number < packets_.size(); ++number)
+            file.readAt(number * size, pictures.emplace_back(size));
+        return pictures;
+    }
+
+    void checkDecoded(const std::vector<Frame>& frames) const {
+        const VideoInfo& video = result_.video;
+        const std::vector<Bytes> pictures = picturesOf(frames, video.layout);
+        const bool exactPeer = peer_ && !isLossy(video.codec);
+        require(hashesOf(pictures) ==
+                    (exactPeer ? peer_->hashes(peerInput_, video.layout, packets_.size())
+                               : hashesOf(picturesOf(decodeAlone(video, packets_, options_.reduction),
+                                                     video.layout))),
+                "decode");
+        if (!peer_ || exactPeer || options_.reduction != 1) return;
+        require(psnrOf(pictures, peerPictures(peerInput_, video), video.format.depth) >= leastAgreement,
+                "decode");
+    }
+
+    void timeDecoding() {
         options_.onStage("decode, Vulcine");
-        Decoder decoder(device_, result_.video);
+        Decoder decoder(device_, result_.video, {.reduction = options_.reduction});
         const auto [rate, frames] = steadyState<Frame>(decoder, packets_, options_.seconds);
-        Words hashes;
-        for (const Frame& frame : frames) hashes.push_back(hashOf(frame));
-        check("decode", hashes);
         result_.measurements.push_back(
             {"decode", "Vulcine", rate, 1.0 * bytesOf(packets_) / packets_.size()});
 
@@ -221,29 +223,47 @@ private:
             frame = decoder.receive();
             latencies.push_back(secondsSince(start));
         }
-        check("decode of one frame", {hashOf(frame.value())});
         std::ranges::sort(latencies);
         result_.measurements.push_back({"one frame", "Vulcine", 1 / latencies[latencies.size() / 2]});
-        return frames;
+
+        checkDecoded(frames);
+        const Words both = hashesOf(picturesOf({frames.at(0), frame.value()}, result_.video.layout));
+        require(both[0] == both[1], "decode of one frame");
     }
 
-    void timeEncoding(const std::vector<Frame>& frames) {
+    void timeEncoding() {
         options_.onStage("encode, Vulcine");
+        const std::vector<Frame> frames = decodeAlone(result_.video, packets_);
         VideoInfo video = result_.video;
-        video.codec = "ffv1";
+        video.codec = !options_.codec.empty() ? options_.codec : video.codec == "prores" ? "prores" : "ffv1";
         // The frames held here count against the budget too.
         const uint64_t held =
             frames.size() * layoutSize(defaultLayout(video.format), video.width, video.height);
+        if (held >= device_.memoryBudget())
+            throw Error("the frames to encode fill the GPU memory that may be used");
         Encoder encoder(device_, video, {options_.settings, device_.memoryBudget() - held});
         const auto [rate, packets] = steadyState<Packet>(encoder, frames, options_.seconds);
-        if (peer_) {
-            writeFile(folder_.path() / "encoded.mkv", encoder.info(), packets, packets.size());
-            check("encode",
-                  peer_->hashes(inputOf(folder_.path() / "encoded.mkv"), video.layout, packets.size()));
-        } else {
-            check("encode", hashAlone(encoder.info(), packets));
-        }
         result_.measurements.push_back({"encode", "Vulcine", rate, 1.0 * bytesOf(packets) / packets.size()});
+
+        const VideoInfo& encoded = encoder.info();
+        const Converter asDecoded(device_, video, encoded.format);
+        std::vector<Bytes> sources;
+        for (const Frame& frame : frames)
+            sources.push_back(picturesOf({asDecoded.convert(frame)}, encoded.layout)[0]);
+        checkEncoded(encoded, packets, sources);
+        if (peer_) timePeerEncoding(encoded, sources);
+    }
+
+    void checkEncoded(const VideoInfo& encoded, const std::vector<Packet>& packets,
+                      const std::vector<Bytes>& sources) {
+        const fs::path file = folder_.path() / ("encoded" + extensionFor(encoded.codec));
+        if (peer_) writeFile(file, encoded, packets, packets.size());
+        const auto pictures = peer_ ? peerPictures(inputOf(file), encoded)
+                                    : picturesOf(decodeAlone(encoded, packets), encoded.layout);
+        if (!isLossy(encoded.codec))
+            return require(std::ranges::equal(pictures, sources, std::ranges::equal), "encode");
+        result_.measurements.back().psnr = psnrOf(pictures, sources, encoded.format.depth);
+        require(result_.measurements.back().psnr >= leastQuality, "encode");
     }
 
     /// The best of several ways to run the peer.
@@ -271,19 +291,32 @@ private:
         best = std::max(best, alone);
     }
 
-    void timePeerEncoding() {
-        const std::string trim = fmt::format("trim=end_frame={}", packets_.size());
+    void timePeerEncoding(const VideoInfo& encoded, const std::vector<Bytes>& sources) {
+        const PeerEncoder encoder = peerEncoderFor(encoded, options_.settings);
+        const std::string trim = fmt::format("trim=end_frame={},format={},", packets_.size(), encoder.layout);
         const std::string loop = fmt::format("loop=-1:{}", packets_.size());
-        const Words settings = peerSettings(options_, result_.video.format);
         if (options_.peerCpu) {
-            timePeer("encode", "FFmpeg CPU",
-                     {peerInput_ + Words{"-vf", trim + "," + loop, "-c:v", "ffv1"} + settings});
+            const Words job = peerInput_ + Words{"-vf", trim + loop, "-c:v", encoder.name} + encoder.settings;
+            timePeer("encode", "FFmpeg CPU", {job});
+            ratePeerQuality(job, encoded, sources);
         }
         if (!options_.peerVulkan) return;
         const Words job = Words{"-init_hw_device", "vulkan=vk", "-filter_hw_device", "vk"} + peerInput_ +
-                          Words{"-vf", trim + ",hwupload," + loop, "-c:v", "ffv1_vulkan"} + settings;
+                          Words{"-vf", trim + "hwupload," + loop, "-c:v", encoder.name + "_vulkan"} +
+                          encoder.settings;
         timePeer("encode", "FFmpeg Vulkan",
                  {job + Words{"-async_depth", "1"}, job + Words{"-async_depth", "4"}});
+        ratePeerQuality(job, encoded, sources);
+    }
+
+    /// Adds size and PSNR to the last measurement, where it is of a lossy encoder.
+    void ratePeerQuality(const Words& job, const VideoInfo& encoded, const std::vector<Bytes>& sources) {
+        Measurement& row = result_.measurements.back();
+        if (!isLossy(encoded.codec) || !row.framesPerSecond) return;
+        const fs::path file = folder_.path() / ("peer" + extensionFor(encoded.codec));
+        peer_->run(job + Words{"-y", "-an", "-frames:v", std::to_string(sources.size()), file});
+        row.bytesPerFrame = static_cast<double>(fs::file_size(file)) / static_cast<double>(sources.size());
+        row.psnr = psnrOf(peerPictures(inputOf(file), encoded), sources, encoded.format.depth);
     }
 
     Device device_;
@@ -292,7 +325,6 @@ private:
     std::optional<Peer> peer_;
     Words peerInput_;
     std::vector<Packet> packets_;
-    Words expected_;  ///< The MD5 of each packet's picture.
     Result result_;
 };
 

@@ -14,11 +14,14 @@ struct Options {
     std::filesystem::path file;  ///< Empty for the benchmark clip.
     ClipOptions clip;
     std::string clipLayout = "gbrp10le";
-    std::filesystem::path keep;                   ///< Where to keep the clip's FFV1 file.
-    std::map<std::string, std::string> settings;  ///< Of the FFV1 encoders.
+    std::filesystem::path keep;  ///< Where to keep the clip's file.
+    std::string codec;           ///< To encode. Empty for ProRes where the file is, and otherwise FFV1.
+    std::map<std::string, std::string> settings;  ///< Of the encoders.
+    uint32_t reduction = 1;                       ///< Of our decoder.
     std::string ffmpeg;                           ///< Empty for no peer.
     bool peerCpu = true;                          ///< Whether to time the peer's CPU codecs.
     bool peerVulkan = true;
+    bool decode = true;
     bool encode = true;
     std::function<void(const std::string&)> onStage = [](const std::string& /*name*/) {};
     double seconds = 2;  ///< For each measurement.
@@ -29,6 +32,7 @@ struct Measurement {
     std::string coder;
     std::optional<double> framesPerSecond;  ///< No value where the peer cannot do the job.
     std::optional<double> bytesPerFrame;
+    std::optional<double> psnr;  ///< Of a lossy encoder, in dB over all samples.
 };
 
 struct Result {

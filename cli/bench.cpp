@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "codec_settings.hpp"
 #include "summary.hpp"
 #include "values.hpp"
 
@@ -26,6 +27,7 @@ Json toJson(const bench::Result& result, const Device& device) {
         rows.push_back({{"job", row.job}, {"coder", row.coder}, {"fps", nullptr}});
         if (row.framesPerSecond) rows.back()["fps"] = *row.framesPerSecond;
         if (row.bytesPerFrame) rows.back()["bytes_per_frame"] = *row.bytesPerFrame;
+        if (row.psnr) rows.back()["psnr"] = *row.psnr;
     }
     Json json{{"ok", true}, {"checked_by", result.checkedBy}, {"measurements", rows}};
     json["device"] = cli::toJson(device.info());
@@ -44,7 +46,8 @@ void print(const bench::Result& result, const Device& device) {
                 {"video", about},
                 {"checked by", result.checkedBy}});
 
-    std::vector<std::vector<std::string>> rows{{"job", "coder", "fps", "ms", "a frame", "Vulcine's lead"}};
+    std::vector<std::vector<std::string>> rows{
+        {"job", "coder", "fps", "ms", "a frame", "PSNR", "Vulcine's lead"}};
     double ours = 0;
     for (const bench::Measurement& row : result.measurements) {
         if (!row.framesPerSecond) {
@@ -55,15 +58,24 @@ void print(const bench::Result& result, const Device& device) {
         if (row.coder == "Vulcine") ours = rate;
         rows.push_back({row.job, row.coder, fmt::format("{:.1f}", rate), fmt::format("{:.2f}", 1000 / rate),
                         row.bytesPerFrame ? fmt::format("{:.3f} MB", *row.bytesPerFrame / 1e6) : "",
+                        row.psnr ? fmt::format("{:.2f} dB", *row.psnr) : "",
                         row.coder == "Vulcine" ? "" : fmt::format("{:.1f}x", ours / rate)});
     }
     printLine(stdout, "");
     printTable(stdout, rows);
+    std::vector<std::vector<std::string>> stages;
+    for (const StageTiming& stage : device.timings()) {
+        stages.push_back({stage.stage, fmt::format("{:.3f} s", stage.seconds),
+                          fmt::format("{} runs", stage.runs),
+                          fmt::format("{:.3f} ms each", 1000 * stage.seconds / stage.runs)});
+    }
+    if (!stages.empty()) printLine(stdout, "");
+    printTable(stdout, stages);
 }
 
 class Bench : public Command {
 public:
-    Bench() : Command("bench", "Time decoding and FFV1 encoding, beside FFmpeg, and check the results") {
+    Bench() : Command("bench", "Time decoding and encoding, beside FFmpeg, and check the results") {
         const auto setSize = [this](const std::string& text) {
             std::tie(job_.clip.width, job_.clip.height) = parsePictureSize(text);
         };
@@ -74,6 +86,18 @@ public:
              store(job_.ffmpeg)},
             {"--no-ffmpeg-cpu", "", "Do not time its CPU codecs", &noCpu_},
             {"--no-ffmpeg-vulkan", "", "Do not time its Vulkan codecs", &noVulkan_},
+            {"--codec", "NAME", "Encode ffv1 or prores (default: prores for a ProRes file, or else ffv1)",
+             [this](const std::string& text) {
+                 if (text != "ffv1" && text != "prores")
+                     throw UsageError("only ffv1 and prores encoders are timed");
+                 job_.codec = text;
+             }},
+            {"--reduce", "N", "Decode at 1/2, 1/4 or 1/8 of the size",
+             [this](const std::string& text) {
+                 job_.reduction = std::min<int64_t>(parseCount(text), UINT32_MAX);
+             }},
+            {"--timings", "", "Show the time that each stage took on the device", &timings_},
+            {"--no-decode", "", "Time only encoding", &noDecode_},
             {"--no-encode", "", "Time only decoding", &noEncode_},
             {"--seconds", "S", "The length of each measurement (default: 2)",
              [this](const std::string& text) { job_.seconds = parseAmount(text); }},
@@ -82,21 +106,18 @@ public:
             {"--pictures", "FOLDER", "PNG photographs to make the clip from", store(job_.clip.pictures)},
             {"--grain", "SHARE", "The clip's grain as a share of full scale (default: 0.006)",
              [this](const std::string& text) { job_.clip.grain = parseAmount(text); }},
-            {"--keep", "FILE.mkv", "Keep the clip", store(job_.keep)},
+            {"--keep", "FILE", "Keep the clip", store(job_.keep)},
         };
-        const std::vector<CodecInfo> codecs = listCodecs();
-        for (const CodecInfo::Setting& setting :
-             std::ranges::find(codecs, "ffv1", &CodecInfo::name)->settings) {
-            options.push_back(
-                {"--" + setting.name, "VALUE", setting.help,
-                 [this, key = setting.name](const std::string& text) { job_.settings[key] = text; }});
-        }
+        addCodecSettings(options, job_.settings);
     }
 
     int run(const Globals& globals) override {
-        const Device device(globals.device);
+        DeviceOptions wanted = globals.device;
+        wanted.timings = timings_;
+        const Device device(wanted);
         job_.peerCpu = !noCpu_;
         job_.peerVulkan = !noVulkan_ && device.info().kind != DeviceInfo::Kind::Cpu;
+        job_.decode = !noDecode_;
         job_.encode = !noEncode_;
         if (!globals.quiet)
             job_.onStage = [](const std::string& name) { printLine(stderr, "timing " + name); };
@@ -113,7 +134,9 @@ private:
     bench::Options job_;
     bool noCpu_ = false;
     bool noVulkan_ = false;
+    bool noDecode_ = false;
     bool noEncode_ = false;
+    bool timings_ = false;
 };
 
 }  // namespace

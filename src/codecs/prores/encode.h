@@ -23,11 +23,6 @@ const uint roomMargin = 8;
 
 const uint pictureHeaderBytes = 8;
 
-// What a coding shader does, as its constant 3.
-const uint surveying = 0;
-const uint measuring = 1;
-const uint writing = 2;
-
 struct Rung {
     uint quantizationIndex;
     uint lambda;  // The squared error that a bit is worth.

@@ -57,5 +57,5 @@ void main() {
     }
     put(writer, runCodeword(run));
     const uint bytes = closePart(writer);
-    if (task == measuring) Allotments(JOB.allotments).at[slice].sizes[alphaPart] = bytes;
+    if (!writing) Allotments(JOB.allotments).at[slice].sizes[alphaPart] = bytes;
 }

@@ -10,9 +10,11 @@
 #include "codecs/prores/codec.hpp"
 #include "codecs/prores/encode.h"
 #include "codecs/prores/encode_alpha.comp.hpp"
-#include "codecs/prores/encode_coefficients.comp.hpp"
+#include "codecs/prores/measure.comp.hpp"
 #include "codecs/prores/profiles.hpp"
+#include "codecs/prores/survey.comp.hpp"
 #include "codecs/prores/transform.comp.hpp"
+#include "codecs/prores/write.comp.hpp"
 #include "picture/color.hpp"
 #include "picture/frames.hpp"
 #include "util/math.hpp"
@@ -20,6 +22,8 @@
 
 namespace vulcine::prores {
 namespace {
+
+enum class Codes { Counted, Written };
 
 /// The first rung only rounds. From there each is about a tenth coarser than the last, where there is one.
 std::vector<Rung> ladderOf(const Profile& profile) {
@@ -149,10 +153,10 @@ private:
         return job;
     }
 
-    gpu::Kernel kernel(const gpu::Shader& shader, uint32_t task = surveying) const {
+    gpu::Kernel kernel(const gpu::Shader& shader, Codes codes = Codes::Counted) const {
         return {shader,
-                {header_.chromaShift, stream_.format.depth, header_.alphaBits, task, header_.interlaced(),
-                 blocksInSlice()}};
+                {header_.chromaShift, stream_.format.depth, header_.alphaBits, codes == Codes::Written,
+                 header_.interlaced(), blocksInSlice()}};
     }
 
     /// Returns the jobs with their sizes.
@@ -166,16 +170,13 @@ private:
             commands.barrier();
         };
         if (header_.alphaBits != 0)
-            commands.dispatch(kernel(shaders::prores_encode_alpha, measuring), arguments,
-                              {writingGroups(), 1, count});
+            commands.dispatch(kernel(shaders::prores_encode_alpha), arguments, {writingGroups(), 1, count});
         stage(kernel(shaders::prores_transform), grid_.columns, slices_ / grid_.columns);
-        stage(kernel(shaders::prores_encode_coefficients, surveying),
-              divideUp(common_.surveyCount, encodingLanes),
+        stage(kernel(shaders::prores_survey), divideUp(common_.surveyCount, encodingLanes),
               colorParts * divideUp(surveyedRungs, windowRungs));
         stage(kernel(shaders::prores_aim), 1, 1);
         while (true) {
-            stage(kernel(shaders::prores_encode_coefficients, measuring), divideUp(slices_, encodingLanes),
-                  colorParts);
+            stage(kernel(shaders::prores_measure), divideUp(slices_, encodingLanes), colorParts);
             stage(kernel(shaders::prores_allocate), 1, 1);
             const gpu::Buffer results = commands.download(table);
             commands.run();
@@ -192,9 +193,9 @@ private:
         arguments.jobs = commands.upload(jobs).address();
         const uint32_t count = jobs.size();
         if (header_.alphaBits != 0)
-            commands.dispatch(kernel(shaders::prores_encode_alpha, writing), arguments,
+            commands.dispatch(kernel(shaders::prores_encode_alpha, Codes::Written), arguments,
                               {writingGroups(), 1, count});
-        commands.dispatch(kernel(shaders::prores_encode_coefficients, writing), arguments,
+        commands.dispatch(kernel(shaders::prores_write, Codes::Written), arguments,
                           {writingGroups(), colorParts, count});
         commands.barrier();
         commands.dispatch(kernel(shaders::prores_assemble), arguments,

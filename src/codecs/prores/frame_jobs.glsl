@@ -5,7 +5,7 @@
 
 layout(constant_id = 1) const uint depth = 10;
 layout(constant_id = 2) const uint alphaBits = 0;
-layout(constant_id = 3) const uint task = surveying;
+layout(constant_id = 3) const bool writing = false;  // Or else codes are only counted.
 layout(constant_id = 4) const bool interlaced = false;
 
 ARGUMENTS(EncodeArguments);

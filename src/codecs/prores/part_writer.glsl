@@ -10,7 +10,7 @@ struct PartWriter {
 PartWriter openPart(uint slice, uint part) {
     PartWriter writer;
     writer.size = 0;
-    if (task == writing) {
+    if (writing) {
         const Allotment allotment = Allotments(JOB.allotments).at[slice];
         writer.room = openWriter(roomOf(allotment, slice, part),
                                  offsetOfPart(allotment, part + 1) - offsetOfPart(allotment, part) + 1);
@@ -20,11 +20,11 @@ PartWriter openPart(uint slice, uint part) {
 
 void put(inout PartWriter writer, Codeword codeword) {
     writer.size += codeword.size;
-    if (task == writing) writeBits(writer.room, codeword.size, codeword.bits);
+    if (writing) writeBits(writer.room, codeword.size, codeword.bits);
 }
 
 // Returns its size in bytes.
 uint closePart(inout PartWriter writer) {
-    if (task == writing) closeWriter(writer.room);
+    if (writing) closeWriter(writer.room);
     return divideUp(writer.size, 8);
 }

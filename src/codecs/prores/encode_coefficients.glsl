@@ -1,11 +1,6 @@
-#version 460
-#extension GL_GOOGLE_include_directive : require
-
 // 5.3.2 and 7.1.1: a lane quantises one part of a slice on one rung, and counts or writes its codes.
-// A workgroup is slices by rungs, so that lanes in step have much the same work and rungs share their loads.
-// The grid is groups of slices by parts and groups of rungs.
-
-#include "kernels/prelude.glsl"
+// The lanes of a row take neighbouring slices, so that they have much the same work. Where the rows of a
+// workgroup take the same slices on different rungs, they share their loads.
 
 #include "codecs/prores/codebooks.glsl"
 #include "codecs/prores/frame_jobs.glsl"
@@ -120,7 +115,8 @@ void codeAc(inout Coder coder, int value, uint position, Quantizer quantizer, ui
     coder.levelContext = min(symbol, levelContexts - 1);
 }
 
-Measurement codePart(uint slice, uint part, Rung rung) {
+Measurement codePart(uint slice, uint part, uint rungNumber) {
+    const Rung rung = Ladder(args.ladder).at[rungNumber];
     const uint log2Blocks = log2BlocksOf(part, placeOfSlice(slice).span.log2Length);
     const uint quadsInRow = 1 << log2BlocksOf(part, log2LongestSlice) - 3;
     const uint qScale = qScaleOf(rung.quantizationIndex);
@@ -141,27 +137,4 @@ Measurement codePart(uint slice, uint part, Rung rung) {
         }
     }
     return Measurement(coder.gain, closePart(coder.writer), 0);
-}
-
-void main() {
-    if (task == measuring && JOB.windowState == windowSettled) return;
-    const uint part = gl_WorkGroupID.y % colorParts;
-    const uint layer = gl_WorkGroupID.y / colorParts * windowRungs + gl_LocalInvocationID.y;
-    fillTables(part);
-
-    uint slice = gl_GlobalInvocationID.x;
-    if (task == surveying) {
-        if (slice >= args.surveyCount || layer >= surveyedRungs) return;
-        slice = surveyedSlice(slice, args.surveyCount, args.sliceCount);
-        atomicAdd(JOB.surveyBytes[layer], codePart(slice, part, Ladder(args.ladder).at[2 * layer]).bytes);
-    } else if (task == measuring) {
-        if (slice >= args.sliceCount) return;
-        const Measurement measurement = codePart(slice, part, Ladder(args.ladder).at[JOB.window + layer]);
-        Measurements(JOB.measurements).at[measurementIndex(slice, part, layer)] = measurement;
-    } else {
-        // There is one rung, so the whole workgroup takes slices.
-        slice = gl_WorkGroupID.x * encodingLanes * windowRungs + gl_LocalInvocationIndex;
-        if (slice >= args.sliceCount) return;
-        codePart(slice, part, Ladder(args.ladder).at[Allotments(JOB.allotments).at[slice].rung]);
-    }
 }
