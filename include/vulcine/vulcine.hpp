@@ -9,3 +9,4 @@
 #include "vulcine/encoder.hpp"
 #include "vulcine/error.hpp"
 #include "vulcine/frame.hpp"
+#include "vulcine/scaler.hpp"

@@ -1,18 +1,13 @@
 #include <cmath>
-#include <cstring>
-#include <numeric>
 
 #include <fmt/format.h>
 #include <rapidcheck.h>
 
 #include "picture/converter_model.hpp"
+#include "picture/helpers.hpp"
 
 namespace vulcine::test {
 namespace {
-
-VideoInfo streamOf(const std::string& layout, uint32_t width, uint32_t height, const Color& color = {}) {
-    return {.width = width, .height = height, .format = pixelFormatOf(layout), .color = color};
-}
 
 struct Converted {
     Data picture;
@@ -24,21 +19,6 @@ Converted convert(const Data& picture, const VideoInfo& source, const PixelForma
     const Frame frame =
         upload(device(), toBytes(picture), source.width, source.height, defaultLayout(source.format));
     return {toData(download(device(), converter.convert(frame), converter.info().layout)), converter.info()};
-}
-
-double largestError(const std::vector<double>& actual, const std::vector<double>& expected) {
-    if (actual.size() != expected.size()) return INFINITY;
-    return std::transform_reduce(
-        actual.begin(), actual.end(), expected.begin(), 0.0,
-        [](double a, double b) { return std::max(a, b); },
-        [](double a, double b) { return std::isnan(a) ? INFINITY : std::abs(a - b); });
-}
-
-template <class Sample>
-Data dataOf(const std::vector<Sample>& samples) {
-    Data data(samples.size() * sizeof(Sample));
-    std::memcpy(data.data(), samples.data(), data.size());
-    return data;
 }
 
 PixelFormat anyFormat() {
