@@ -34,7 +34,11 @@ void InputOptions::addDecoding(std::vector<Option>& options) {
     options.insert(options.end(),
                    {
                        {"--pix-fmt", "FORMAT", "Convert to this pixel format, by FFmpeg's name",
-                        storeLayout(input_.pixelFormat)},
+                        storeLayout(input_.wishes.layout)},
+                       {"--size", "WxH", "Scale the pictures to this size",
+                        [this](const std::string& text) { input_.wishes.size = parseOutputSize(text); }},
+                       {"--reduce", "2|4|8", "Decode ProRes at this fraction of its size, which is faster",
+                        [this](const std::string& text) { input_.reduction = parseReduction(text); }},
                        {"--fps", "RATE", "Replace the frame rate: 24, 23.976 or 24000/1001",
                         [&source](const std::string& text) { source.frameRate = parseFrameRate(text); }},
                        {"--frames", "A:B", "Only frames A up to, and without, B, counted from 0",

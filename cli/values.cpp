@@ -82,4 +82,17 @@ std::pair<uint32_t, uint32_t> parsePictureSize(const std::string& text) {
     return *size;
 }
 
+std::pair<uint32_t, uint32_t> parseOutputSize(const std::string& text) {
+    try {
+        return parsePictureSize(text);
+    } catch (const DataError& error) {
+        throw UsageError(error.what());
+    }
+}
+
+uint32_t parseReduction(const std::string& text) {
+    if (text != "1" && text != "2" && text != "4" && text != "8") refuse(text, "2, 4 or 8");
+    return parseCount(text);
+}
+
 }  // namespace vulcine::cli

@@ -43,7 +43,7 @@ Report convert(const ConvertOptions& options, const PendingDevice& device, const
     Pipeline pipeline(options.input, device);
     media::Reel reel = pipeline.reel();
     if (options.startNumber) reel.firstNumber = options.startNumber;
-    reel.video = pipeline.encodeAs(target.encoder(), target.layoutFor(pipeline.layout()), options.settings);
+    reel.video = pipeline.encodeAs(codingFor(target, options.settings, reel.video, options.input.wishes));
 
     const auto sink = media::openSink(
         target, reel, {options.overwrite, !options.input.source.range.isWhole(), pipeline.journal()});

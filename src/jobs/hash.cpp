@@ -42,7 +42,7 @@ Report hash(Input input, const PendingDevice& device, const HashListener& listen
     const Rational period = media::inverse(reel.ffmpegRate);
     // A sequence's times count its frames, at whatever rate.
     const Rational timeBase = reel.container == "sequence" ? period : reel.timeBase;
-    listener.header(headerOf(pipeline.encodeAs("rawvideo", pipeline.layout()), period));
+    listener.header(headerOf(pipeline.encodeAs(rawCoding(reel.video, input.wishes)), period));
 
     media::TaskWindow<FrameHash> hashes(std::clamp(std::thread::hardware_concurrency(), 2U, 32U),
                                         900 * media::mebibyte);

@@ -22,14 +22,24 @@ PendingDevice openDevice(const DeviceOptions& options);
 /// Called after each frame, with the number expected in all if that is known.
 using Progress = std::function<void(int64_t done, std::optional<int64_t> total)>;
 
+/// Width and height.
+using PictureSize = std::pair<uint32_t, uint32_t>;
+
+/// What the user asks of the frames. Whatever is left empty stays as it is.
+struct Wishes {
+    std::string layout;
+    std::optional<PictureSize> size;
+};
+
 struct Input {
     media::fs::path path;
     /// The job supplies the allocator and the journal.
     media::SourceOptions source;
     /// Carry on past damage, and list it in the report.
     bool salvage = false;
-    /// A layout to convert the frames to. Empty to leave them as they are.
-    std::string pixelFormat;
+    /// As `DecoderOptions::reduction`.
+    uint32_t reduction = 1;
+    Wishes wishes;
 };
 
 struct Report {

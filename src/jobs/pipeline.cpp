@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "picture/scaled_info.hpp"
+
 namespace vulcine::jobs {
 namespace {
 
@@ -19,49 +21,49 @@ void noteDetails(const VideoInfo& video, media::Journal& journal) {
     }
 }
 
+VideoInfo decodedInfo(const media::Reel& reel, uint32_t reduction, media::Journal& journal) {
+    const VideoInfo& coded = reel.video;
+    if (reduction == 1) return coded;
+    if (!reel.fallback.empty()) throw UsageError(reel.fallback + " cannot be decoded at a reduced size");
+    VideoInfo decoded = reduced(coded, reduction);
+    keepAssumedMatrix(coded, decoded);
+    journal.note(fmt::format("the pictures are decoded at 1/{} of their size, {}x{}", reduction,
+                             decoded.width, decoded.height));
+    return decoded;
+}
+
 }  // namespace
 
 Pipeline::Pipeline(const Input& input, const PendingDevice& device)
-    : device_(device), journal_(std::make_shared<media::Journal>(input.salvage)), layout_(input.pixelFormat) {
-    if (!layout_.empty()) pixelFormatOf(layout_);
+    : device_(device),
+      journal_(std::make_shared<media::Journal>(input.salvage)),
+      reduction_(input.reduction) {
     media::SourceOptions options = input.source;
     options.journal = journal_;
     options.allocate = [device](size_t size) { return device.get().allocate(size); };
     source_ = media::openSource(input.path, options);
-    if (layout_.empty()) layout_ = reel().video.layout;
     noteDetails(reel().video, *journal_);
 }
 
-const VideoInfo& Pipeline::encodeAs(const std::string& codec, const std::string& layout,
-                                    const std::map<std::string, std::string>& settings) {
+const VideoInfo& Pipeline::encodeAs(const Coding& coding) {
     const Device& device = device_.get();
     const VideoInfo& input = reel().video;
-    VideoInfo output = input;
-    // The yuvj formats are the yuv ones at full range.
-    const bool full = layout_.starts_with("yuvj");
-    if (const PixelFormat format = pixelFormatOf(layout);
-        format != input.format || (full && input.color.range != ColorRange::Full)) {
-        output =
-            converter_.emplace(device, input, format, full ? ColorRange::Full : ColorRange::Unknown).info();
-        journal_->note(fmt::format("the pictures are converted from {} to {}", input.layout, layout));
-    }
-    output.codec = codec;
-    output.layout = layout;
-
-    const uint64_t part = device.memoryBudget() / (appetiteOf(input.codec) + appetiteOf(codec));
-    encoder_.emplace(device, output, EncoderOptions{settings, part * appetiteOf(codec)});
+    const uint64_t part = device.memoryBudget() / (appetiteOf(input.codec) + appetiteOf(coding.codec));
     // Whether damage stops the job is the journal's to say.
-    decoder_.emplace(device, input,
-                     DecoderOptions{.salvage = true, .memory = part * appetiteOf(input.codec)});
-    const auto& details = encoder_->info().details;
-    if (details.contains("caution")) journal_->note(details.at("caution"));
-    return encoder_->info();
+    decoder_.emplace(
+        device, input,
+        DecoderOptions{.salvage = true, .memory = part * appetiteOf(input.codec), .reduction = reduction_});
+    const VideoInfo decoded = decodedInfo(reel(), reduction_, *journal_);
+    return encoding_.emplace(device, decoded, coding, part * appetiteOf(coding.codec), *journal_).info();
 }
 
 void Pipeline::run(const std::function<void(const Packet&)>& onVideo,
                    const std::function<void(const media::TrackPacket&)>& onTrack, const Progress& progress) {
-    onVideo_ = onVideo;
-    progress_ = progress;
+    deliver_ = [this, onVideo, progress](const Packet& packet) {
+        onVideo(packet);
+        ++frames_;
+        if (progress) progress(frames_, reel().frameCount);
+    };
     while (auto item = source_->read()) {
         if (auto* video = std::get_if<media::VideoPacket>(&*item)) {
             decode(std::move(*video));
@@ -71,8 +73,7 @@ void Pipeline::run(const std::function<void(const Packet&)>& onVideo,
     }
     decoder_->flush();
     while (auto frame = decoder_->receive()) encode(std::move(*frame));
-    encoder_->flush();
-    while (const auto packet = encoder_->receive()) deliver(*packet);
+    encoding_->flush(deliver_);
     if (frames_ == 0) throw DataError(reel().name + " holds no frames");
 }
 
@@ -96,15 +97,7 @@ void Pipeline::encode(Frame frame) {
             faults.push_back({origin.file, origin.index, damage.slice, damage.cause});
         journal_->report(std::move(faults));
     }
-    if (converter_) frame = converter_->convert(frame);
-    encoder_->send(frame);
-    if (const auto packet = encoder_->receive()) deliver(*packet);
-}
-
-void Pipeline::deliver(const Packet& packet) {
-    onVideo_(packet);
-    ++frames_;
-    if (progress_) progress_(frames_, reel().frameCount);
+    encoding_->send(std::move(frame), deliver_);
 }
 
 Report Pipeline::report() const {

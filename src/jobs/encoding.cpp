@@ -1,0 +1,140 @@
+#include "jobs/encoding.hpp"
+
+#include <fmt/core.h>
+
+#include "picture/color.hpp"
+
+namespace vulcine::jobs {
+namespace {
+
+/// Each waits for its frame, which may be queued behind a codec's batch.
+constexpr unsigned reshapingThreads = 8;
+
+Shape shapeOf(const VideoInfo& source, const Coding& coding) {
+    const auto [width, height] = coding.size.value_or(PictureSize{source.width, source.height});
+    return {width, height, pixelFormatOf(coding.layout), coding.range};
+}
+
+bool makesNewSamples(const VideoInfo& source, const Coding& coding) {
+    const Shape shape = shapeOf(source, coding);
+    return shape.width != source.width || shape.height != source.height ||
+           (shape.range != ColorRange::Unknown && shape.range != rangeOf(source));
+}
+
+/// An encoder may take shallower samples than it codes. The depth that it asks of floats is its own.
+/// 0 for one that keeps any depth.
+uint32_t codedDepth(const Coding& coding, PixelFormat format) {
+    format.depth = 32;
+    format.half = false;
+    const PixelFormat nearest = nearestEncodable(coding.codec, format, coding.settings).format;
+    return nearest.isFloat() ? 0 : nearest.depth;
+}
+
+/// As many as keep the threads busy, within a quarter of the memory.
+uint64_t framesAtOnce(const Reshaper& reshaper, uint64_t memory) {
+    if (!reshaper.changesFrames()) return 0;
+    const uint64_t frames = std::min<uint64_t>(memory / 4 / reshaper.bytesPerFrame(), 2 * reshapingThreads);
+    return frames >= 2 ? frames : 0;
+}
+
+const char* nameOf(ColorRange range) {
+    return range == ColorRange::Full ? "full" : "limited";
+}
+
+void noteChanges(const VideoInfo& source, const VideoInfo& result, media::Journal& journal) {
+    if (result.width != source.width || result.height != source.height) {
+        const Rational aspect = result.sampleAspect;
+        journal.note(fmt::format(
+            "the pictures are scaled from {}x{} to {}x{}{}", source.width, source.height, result.width,
+            result.height,
+            aspect == source.sampleAspect
+                ? ""
+                : fmt::format(", and a sample aspect of {}:{} keeps their shape", aspect.num, aspect.den)));
+    }
+    if (result.format != source.format) {
+        journal.note(
+            fmt::format("the pictures are converted from {} to {}{}", source.layout, result.layout,
+                        source.format.alpha && !result.format.alpha ? ", which drops their alpha" : ""));
+    }
+    if (result.format.model == source.format.model && result.format.isFloat() == source.format.isFloat() &&
+        rangeOf(result) != rangeOf(source)) {
+        journal.note(fmt::format("the pictures are converted from {} to {} range", nameOf(rangeOf(source)),
+                                 nameOf(rangeOf(result))));
+    }
+}
+
+/// Describes the reshaped frames to the encoder, and notes how they differ from the source's.
+VideoInfo streamToEncode(const VideoInfo& source, VideoInfo result, const Coding& coding,
+                         media::Journal& journal) {
+    result.codec = coding.codec;
+    result.layout = coding.layout;
+    noteChanges(source, result, journal);
+    if ((result.width != source.width || result.height != source.height) &&
+        result.tags.erase("EXR_WINDOWS") != 0) {
+        journal.note("only the data window is scaled, and it becomes the display window");
+    }
+    return result;
+}
+
+}  // namespace
+
+Coding rawCoding(const VideoInfo& source, const Wishes& wishes) {
+    Coding coding{.codec = "rawvideo", .layout = wishes.layout, .size = wishes.size};
+    if (coding.layout.empty()) {
+        const bool scalesMosaic = wishes.size && source.format.model == ColorModel::Bayer;
+        coding.layout = scalesMosaic ? defaultLayout({ColorModel::Rgb, source.format.depth}) : source.layout;
+    }
+    // The yuvj formats are the yuv ones at full range.
+    if (coding.layout.starts_with("yuvj")) coding.range = ColorRange::Full;
+    return coding;
+}
+
+Coding codingFor(const media::Target& target, const std::map<std::string, std::string>& settings,
+                 const VideoInfo& source, const Wishes& wishes) {
+    Coding coding = rawCoding(source, wishes);
+    coding.codec = target.encoder();
+    coding.settings = settings;
+    const PixelFormat wanted = pixelFormatOf(coding.layout);
+    const Encodable nearest = nearestEncodable(coding.codec, wanted, settings);
+    if (nearest.range != ColorRange::Unknown) coding.range = nearest.range;
+    if (wishes.layout.empty()) {
+        PixelFormat format = nearest.format;
+        if (makesNewSamples(source, coding))
+            format.depth = std::max(format.depth, codedDepth(coding, format));
+        if (format != wanted) coding.layout = defaultLayout(format);
+    }
+    coding.layout = target.layoutFor(coding.layout);
+    return coding;
+}
+
+Encoding::Encoding(const Device& device, const VideoInfo& source, const Coding& coding, uint64_t memory,
+                   media::Journal& journal)
+    : reshaper_(device, source, shapeOf(source, coding)),
+      framesAtOnce_(framesAtOnce(reshaper_, memory)),
+      encoder_(device, streamToEncode(source, reshaper_.info(), coding, journal),
+               {coding.settings, memory - framesAtOnce_ * reshaper_.bytesPerFrame()}),
+      reshaping_(std::min<uint64_t>(framesAtOnce_, reshapingThreads),
+                 framesAtOnce_ * reshaper_.bytesPerFrame()) {
+    if (info().details.contains("caution")) journal.note(info().details.at("caution"));
+}
+
+void Encoding::send(Frame frame, const OnPacket& onPacket) {
+    if (framesAtOnce_ == 0) return encode(reshaper_.reshape(std::move(frame)), onPacket);
+    reshaping_.push(reshaper_.bytesPerFrame(), [this, frame = std::move(frame)]() mutable {
+        return reshaper_.reshape(std::move(frame));
+    });
+    while (reshaping_.due()) encode(reshaping_.pop(), onPacket);
+}
+
+void Encoding::flush(const OnPacket& onPacket) {
+    while (!reshaping_.empty()) encode(reshaping_.pop(), onPacket);
+    encoder_.flush();
+    while (const auto packet = encoder_.receive()) onPacket(*packet);
+}
+
+void Encoding::encode(const Frame& frame, const OnPacket& onPacket) {
+    encoder_.send(frame);
+    if (const auto packet = encoder_.receive()) onPacket(*packet);
+}
+
+}  // namespace vulcine::jobs
