@@ -48,11 +48,20 @@ public:
             {"--salvage", "",
              "Keep gaps, empty files and odd frames as they are, list them, and still exit 1", &job.salvage},
             {"--no-verify", "", "Do not decode the frames again", &noVerify_},
+            {"--proxy", "FILE", "Also write the frames and sound as ProRes, to this .mov file",
+             store(job.proxy.path)},
+            {"--proxy-size", "WxH", "Scale the proxy to this size",
+             [this](const std::string& text) { job.proxy.size = parseOutputSize(text); }},
+            {"--proxy-profile", "NAME", "Another ProRes profile than proxy, as for convert --profile",
+             store(proxyProfile_)},
         };
         addCommonOptions();
     }
 
     int run(const Globals& globals) override {
+        if (job.proxy.path.empty() && (job.proxy.size || proxyProfile_))
+            throw UsageError("--proxy-size and --proxy-profile need --proxy");
+        if (proxyProfile_) job.proxy.profile = *proxyProfile_;
         job.verify = !noVerify_;
         return runJob(jobs::store, globals, job.folder,
                       "the folder has these faults, and is archived with them");
@@ -60,6 +69,7 @@ public:
 
 private:
     bool noVerify_ = false;
+    std::optional<std::string> proxyProfile_;
 };
 
 class Restore : public ArchiveCommand<jobs::RestoreOptions> {

@@ -83,6 +83,7 @@ void ArchiveRecord::printSummary(const jobs::ArchiveReport& report) const {
         rows.push_back({"video", fmt::format("FFV1 version {}, {}x{} {}", video.details.at("version"),
                                              video.width, video.height, video.layout)});
     }
+    if (report.proxy) rows.push_back({"proxy", outputText(*report.proxy)});
     if (report.isArchive)
         rows.push_back({"files", fmt::format("{}, {}", report.files, byteText(report.fileBytes))});
     rows.push_back({"frames", fmt::format("{} in {:.2f} s, {:.1f} fps", report.frames, report.seconds,
@@ -110,6 +111,7 @@ void ArchiveRecord::printRecord(const jobs::ArchiveReport& report, bool timings)
     if (!report.folderName.empty()) file["folder_name"] = report.folderName;
     Json& videos = file["video"] = Json::array();
     for (const VideoInfo& video : report.videos) videos.push_back(toJson(video));
+    if (report.proxy) json["proxy"] = toJson(*report.proxy);
     json["file_count"] = report.files;
     json["file_bytes"] = report.fileBytes;
 

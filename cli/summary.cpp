@@ -37,13 +37,6 @@ Json toJson(const Color& color) {
     };
 }
 
-Json toJson(const jobs::Report::Side& side) {
-    return {{"name", side.name},
-            {"coded_by", side.fallback ? media::libraryFor(side.video.codec) : "device"},
-            {"bytes", side.bytes},
-            {"video", cli::toJson(side.video)}};
-}
-
 Json toJson(const std::vector<media::Fault>& faults) {
     Json list = Json::array();
     for (const media::Fault& fault : faults) {
@@ -73,8 +66,7 @@ std::string textOf(const jobs::Report::Side& side, const char* verb) {
 void printSummary(const jobs::Report& report) {
     std::vector<std::vector<std::string>> rows{{"device", report.device.name},
                                                {"input", textOf(report.input, "decoded")}};
-    if (report.output)
-        rows.push_back({"output", textOf(*report.output, "encoded") + ", " + byteText(report.output->bytes)});
+    if (report.output) rows.push_back({"output", outputText(*report.output)});
     rows.push_back({"frames", fmt::format("{} in {:.2f} s, {:.1f} fps", report.frames, report.seconds,
                                           static_cast<double>(report.frames) / report.seconds)});
     for (const std::string& note : report.notes) rows.push_back({"note", note});
@@ -116,6 +108,17 @@ Json toJson(const VideoInfo& video) {
         {"details", video.details},
         {"tags", video.tags},
     };
+}
+
+Json toJson(const jobs::Report::Side& side) {
+    return {{"name", side.name},
+            {"coded_by", side.fallback ? media::libraryFor(side.video.codec) : "device"},
+            {"bytes", side.bytes},
+            {"video", toJson(side.video)}};
+}
+
+std::string outputText(const jobs::Report::Side& output) {
+    return textOf(output, "encoded") + ", " + byteText(output.bytes);
 }
 
 Json toJson(const jobs::Report& report, bool timings) {

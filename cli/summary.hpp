@@ -10,7 +10,11 @@ namespace vulcine::cli {
 
 Json toJson(const DeviceInfo& device);
 Json toJson(const VideoInfo& video);
+Json toJson(const jobs::Report::Side& side);
 Json toJson(const jobs::Report& report, bool timings);
+
+/// Its name, format and size, for a row of a summary.
+std::string outputText(const jobs::Report::Side& output);
 
 /// On standard error.
 void printTimings(const jobs::Report& report);

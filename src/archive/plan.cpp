@@ -137,9 +137,8 @@ private:
         return false;
     }
 
-    /// The members that may be frames. The others are kept verbatim.
-    std::vector<Member> framesOf(const NumberedGroup& group) {
-        std::vector<Member> frames;
+    /// Adds the members that may be frames. The others are kept verbatim.
+    void addFrames(Sequence& sequence, const NumberedGroup& group) {
         const NumberedItem* last = nullptr;
         int64_t frame = 0;
         for (const NumberedItem& member : group.members) {
@@ -154,10 +153,11 @@ private:
                 fault(member.item->name, fmt::format("it has the same number as {}", last->item->name),
                       frame);
             if (member.item->size == 0) fault(member.item->name, "the file is empty", frame);
-            (repeats || member.item->size == 0 ? plan_.verbatim : frames).push_back({member.item, frame});
+            (repeats || member.item->size == 0 ? plan_.verbatim : sequence.frames)
+                .push_back({member.item, frame});
             last = &member;
         }
-        return frames;
+        sequence.length = frame + 1;
     }
 
     void addSequence(const NumberedGroup& group) {
@@ -168,7 +168,7 @@ private:
             plan_.verbatim.push_back({group.members.front().item});
             return;
         }
-        sequence.frames = framesOf(group);
+        addFrames(sequence, group);
         if (sequence.frames.empty()) return;
         if (!hasRoom(plan_.sequences.size(), mostSequences) || !findModel(sequence)) {
             plan_.verbatim.insert(plan_.verbatim.end(), sequence.frames.begin(), sequence.frames.end());

@@ -18,6 +18,7 @@ struct Member {
 /// Pictures that become a video track.
 struct Sequence {
     std::vector<Member> frames;
+    int64_t length = 0;  ///< In frames, with its gaps and empty files.
     std::string codec;
 
     /// A frame of the commonest size, which all others must resemble.

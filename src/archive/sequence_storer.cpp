@@ -35,7 +35,7 @@ public:
         : context_(context),
           sequence_(sequence),
           track_(track),
-          share_(context.device.memoryBudget() / 16),
+          share_(context.memory / 16),
           frameBytes_(frameBytes(sequence.video.width, sequence.video.height, sequence.video.format)),
           encoder_(context.device, asFfv1(sequence.video),
                    {track.settings, (context.verify ? 6 : 10) * share_}),
@@ -144,6 +144,7 @@ private:
         }
         deviceBytes_ += job.deviceBytes;
         hostBytes_ += job.hostBytes;
+        if (context_.onPicture) context_.onPicture(unpacked.frame, job.member->frame.value_or(0));
         encoder_.send(std::exchange(unpacked.frame, {}));
         encoding_.push_back(std::move(job));
         // One packet for each frame keeps reading and writing in step.

@@ -26,6 +26,9 @@ struct StoreContext {
     media::Journal& journal;
     bool verify = true;
     std::function<void()> onFrame;
+    uint64_t memory = 0;  ///< The device memory to plan for.
+    /// If set, is shown each frame and its place in the sequence, in order, before it is encoded.
+    std::function<void(const Frame&, int64_t)> onPicture;
 };
 
 /// Encodes the frames and adds them. Returns the odd ones, if the journal salvages.

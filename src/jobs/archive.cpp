@@ -4,6 +4,7 @@
 
 #include "archive/sequence_storer.hpp"
 #include "jobs/ledger.hpp"
+#include "jobs/proxy.hpp"
 #include "media/frame_names.hpp"
 
 namespace vulcine::jobs {
@@ -19,6 +20,33 @@ bool liesWithin(const fs::path& path, const fs::path& folder) {
            "..";
 }
 
+fs::path resolved(const fs::path& path) {
+    return fs::weakly_canonical(fs::absolute(path));
+}
+
+void checkOutside(const fs::path& output, const fs::path& folder) {
+    if (!output.empty() && liesWithin(output, folder)) {
+        throw UsageError(output.string() + " would lie within the folder that is being archived");
+    }
+}
+
+/// A proxy is written through a link, like any output of `convert`.
+void checkProxyPath(const StoreOptions& options) {
+    const fs::path& path = options.proxy.path;
+    if (media::extensionOf(path.filename().string()) != ".mov") {
+        throw UsageError("a proxy is a QuickTime file, so its name must end in .mov");
+    }
+    checkOutside(path, options.folder);
+    checkOutside(resolved(path), options.folder);
+    for (const fs::path& other : {options.archive, options.manifest}) {
+        if (!other.empty() && resolved(other) == resolved(path)) {
+            throw UsageError("the proxy needs another name than the archive and the manifest");
+        }
+    }
+    std::error_code missing;
+    if (fs::is_other(path, missing)) throw UsageError(path.string() + " is no ordinary file");
+}
+
 void checkPaths(const StoreOptions& options) {
     std::error_code error;
     if (!fs::is_directory(options.folder, error)) {
@@ -28,11 +56,9 @@ void checkPaths(const StoreOptions& options) {
     if (media::extensionOf(options.archive.filename().string()) != ".mkv") {
         throw UsageError("an archive is a Matroska file, so its name must end in .mkv");
     }
-    for (const fs::path& output : {options.archive, options.manifest}) {
-        if (!output.empty() && liesWithin(output, options.folder)) {
-            throw UsageError(output.string() + " would lie within the folder that is being archived");
-        }
-    }
+    checkOutside(options.archive, options.folder);
+    checkOutside(options.manifest, options.folder);
+    if (!options.proxy.path.empty()) checkProxyPath(options);
 }
 
 uint64_t idOf(const Listing& listing) {
@@ -49,10 +75,20 @@ Entry entryOf(const Listing::Item& item, Kind kind) {
     return entry;
 }
 
-/// Writes the archive, and returns the descriptions of its video tracks.
+/// As `storeSequence`, and the proxy gets every frame too.
+std::vector<Member> storeWithProxy(StoreContext context, const Sequence& sequence, const VideoTrack& track,
+                                   Proxy& proxy) {
+    context.memory -= proxy.memory();
+    context.onPicture = [&](const Frame& frame, int64_t index) { proxy.add(frame, index); };
+    std::vector<Member> odd = storeSequence(context, sequence, track);
+    proxy.flush();
+    return odd;
+}
+
+/// Writes the archive, and returns the descriptions of its video tracks. `proxy` may be null.
 std::vector<VideoInfo> write(const StoreOptions& options, const Listing& listing, Plan plan,
                              const media::File& file, const Device& device, media::Journal& journal,
-                             const Progress& progress) {
+                             Proxy* proxy, const Progress& progress) {
     Outline outline{idOf(listing)};
     outline.folder = fs::canonical(options.folder).filename();
     if (outline.folder.empty()) outline.folder = "root";
@@ -81,12 +117,15 @@ std::vector<VideoInfo> write(const StoreOptions& options, const Listing& listing
     Writer writer(file, spool, outline, journal);
     int64_t done = 0;
     StoreContext context{device, listing, writer, sounds, journal, options.verify};
+    context.memory = device.memoryBudget();
     context.onFrame = [&] {
         if (progress) progress(++done, total);
     };
     for (size_t i = 0; i < tracks.size(); ++i) {
-        for (const Member& odd : storeSequence(context, plan.sequences[i], tracks[i]))
-            plan.verbatim.push_back(odd);
+        const auto odd = i == 0 && proxy != nullptr
+                             ? storeWithProxy(context, plan.sequences[i], tracks[i], *proxy)
+                             : storeSequence(context, plan.sequences[i], tracks[i]);
+        plan.verbatim.insert(plan.verbatim.end(), odd.begin(), odd.end());
     }
     sounds.finish(writer);
     for (const Listing::Item* item : plan.nodes) {
@@ -135,9 +174,11 @@ ArchiveReport store(const StoreOptions& options, const PendingDevice& device, co
 
     const Listing listing(options.folder);
     Plan plan = makePlan(listing, options.frameRate, journal);
+    const auto proxy =
+        options.proxy.path.empty() ? nullptr : std::make_unique<Proxy>(options, listing, plan, device.get());
     const media::File file = staging.create(options.archive.filename());
     const std::vector<VideoInfo> videos =
-        write(options, listing, std::move(plan), file, device.get(), journal, progress);
+        write(options, listing, std::move(plan), file, device.get(), journal, proxy.get(), progress);
     file.sync();
     media::Journal strict;
     const auto catalog = readBack(file, device.get(), strict, ledger);
@@ -150,6 +191,7 @@ ArchiveReport store(const StoreOptions& options, const PendingDevice& device, co
     ArchiveReport report = ledger.report(device.get(), catalog.get());
     report.videos = videos;
     report.check = options.verify ? ArchiveReport::Check::SourceBytes : ArchiveReport::Check::None;
+    if (proxy) proxy->commit(report);
     return report;
 }
 

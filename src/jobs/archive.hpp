@@ -16,11 +16,19 @@ struct ArchiveOptions {
     std::function<void(const archive::Outcome&)> onEntry;
 };
 
+/// A ProRes copy for viewing, made in the same read as the archive.
+struct ProxyOptions {
+    media::fs::path path;  ///< Empty for none.
+    std::optional<PictureSize> size;
+    std::string profile = "proxy";
+};
+
 struct StoreOptions : ArchiveOptions {
     media::fs::path folder;
     Rational frameRate;  ///< Replaces that of the headers.
     bool salvage = false;
     bool verify = true;
+    ProxyOptions proxy;
 };
 
 struct RestoreOptions : ArchiveOptions {
@@ -39,6 +47,7 @@ struct ArchiveReport : Report {
     std::optional<uint64_t> formatVersion;
     std::string folderName;
     std::vector<VideoInfo> videos;
+    std::optional<Side> proxy;
     uint64_t archiveBytes = 0;
     uint64_t files = 0;  ///< Undamaged ones, without folders and links.
     uint64_t fileBytes = 0;
