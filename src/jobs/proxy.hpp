@@ -3,8 +3,8 @@
 #include "archive/plan.hpp"
 #include "jobs/archive.hpp"
 #include "jobs/encoding.hpp"
-#include "jobs/sound_files.hpp"
 #include "media/sink.hpp"
+#include "media/sound_files.hpp"
 
 namespace vulcine::jobs {
 

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "media/demuxer.hpp"
 #include "media/exr.hpp"
 #include "media/fallback.hpp"
+#include "media/sound_files.hpp"
 #include "media/sources.hpp"
 #include "media/stream_mapping.hpp"
 #include "media/task_window.hpp"
@@ -78,11 +78,6 @@ public:
     }
 
 private:
-    struct Sound {
-        std::unique_ptr<Demuxer> demuxer;
-        int64_t reached = 0;
-    };
-
     static std::set<FileId> filesOf(const Sequence& sequence) {
         std::set<FileId> files;
         const auto add = [&](const std::string& name) {
@@ -164,32 +159,15 @@ private:
 
     void openSounds() {
         if (!options_.audio) return;
-        for (const std::string& name : sequence_->sounds) {
-            auto demuxer =
-                std::make_unique<Demuxer>(sequence_->folder / name, DemuxerOptions{options_.journal, "wav"});
-            demuxer->analyse();
-            reel_.tracks.push_back(trackOf(*demuxer->context().streams[0]));
-            reel_.tracks.back().tags.merge(portableTags(demuxer->context().metadata));
-            sounds_.push_back({std::move(demuxer)});
-        }
+        for (const std::string& name : sequence_->sounds)
+            sounds_.add(sequence_->folder / name, reel_, options_.journal);
     }
 
     /// Sound that is due before the next frame. After the last frame, all that is left.
-    std::optional<Item> readSound() {
+    std::optional<TrackPacket> readSound() {
         const bool rest = window_.empty() && options_.range.end > end_;
-        for (size_t i = 0; i < sounds_.size(); ++i) {
-            Sound& sound = sounds_[i];
-            if (!sound.demuxer) continue;
-            // Keeping a frame ahead covers the frame that is about to be given.
-            if (!rest && sound.reached > rescale(reached_ + 1, reel_.timeBase, reel_.tracks[i].timeBase))
-                continue;
-            if (auto packet = sound.demuxer->read()) {
-                sound.reached = packet->pts + packet->duration;
-                return TrackPacket{i, std::move(packet)};
-            }
-            sound.demuxer.reset();
-        }
-        return std::nullopt;
+        // Keeping a frame ahead covers the frame that is about to be given.
+        return sounds_.read(reel_, rest ? std::nullopt : std::optional(reached_ + 1));
     }
 
     std::shared_ptr<const Sequence> sequence_;
@@ -198,7 +176,7 @@ private:
     int64_t end_;
     int64_t reached_ = 0;
     size_t frameSize_ = 0;
-    std::vector<Sound> sounds_;
+    SoundFiles sounds_;
     TaskWindow<VideoPacket> window_{ThreadPool::defaultSize(), 512 * mebibyte};
 };
 

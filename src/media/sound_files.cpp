@@ -1,4 +1,4 @@
-#include "jobs/sound_files.hpp"
+#include "media/sound_files.hpp"
 
 #include "media/stream_mapping.hpp"
 
