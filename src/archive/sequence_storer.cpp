@@ -124,7 +124,8 @@ private:
                          "it takes every frame to be packed like the first");
         }
         if (unpacking_.full()) encode(unpacking_.pop());
-        const uint64_t bytes = frameBytes_ + 2 * job.picture.layout.size;
+        const uint64_t bytes =
+            std::max<uint64_t>(frameBytes_ + 2 * job.picture.layout.size, job.file.size() + job.parts.size());
         unpacking_.push(bytes, [this, job = std::move(job)]() mutable {
             job.unpacked = unpackPicture(context_.device, job.picture, std::exchange(job.file, {}));
             return std::move(job);
@@ -183,7 +184,8 @@ private:
         Job job = std::move(decoding_.front());
         decoding_.pop_front();
         deviceBytes_ -= job.deviceBytes;
-        const uint64_t bytes = frameBytes_ + 2 * job.picture.layout.size;
+        const uint64_t bytes =
+            std::max<uint64_t>(frameBytes_ + 2 * job.picture.layout.size, job.file.size() + job.parts.size());
         comparing_.post(bytes, [this, decoded, job = std::move(job)] {
             if (decoded.damage.empty() &&
                 packsTo(context_.device, decoded, job.picture.layout, job.unpacked.packed))
