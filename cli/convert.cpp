@@ -2,10 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "codec_settings.hpp"
 #include "input_options.hpp"
 #include "summary.hpp"
 #include "values.hpp"
-#include "vulcine/codecs.hpp"
 
 namespace vulcine::cli {
 namespace {
@@ -24,7 +24,7 @@ public:
         options.push_back({"--start-number", "N", "The number of the first frame's file",
                            [this](const std::string& text) { job_.startNumber = parseCount(text); }});
         options.push_back({"--no-audio", "", "Leave the sound out", &noAudio_});
-        addSettings();
+        addCodecSettings(options, job_.settings);
     }
 
     bool takesStandardOutput() const override {
@@ -45,22 +45,6 @@ public:
     }
 
 private:
-    /// One option for each setting, which codecs may share.
-    void addSettings() {
-        std::map<std::string, std::string> helps;
-        for (const CodecInfo& codec : listCodecs()) {
-            for (const CodecInfo::Setting& setting : codec.settings) {
-                std::string& text = helps[setting.name];
-                text += (text.empty() ? "" : "\n") + codec.name + ": " + setting.help;
-            }
-        }
-        for (const auto& entry : helps) {
-            options.push_back(
-                {"--" + entry.first, "VALUE", entry.second,
-                 [this, key = entry.first](const std::string& text) { job_.settings[key] = text; }});
-        }
-    }
-
     InputOptions input_;
     jobs::ConvertOptions job_;
     bool noAudio_ = false;
