@@ -38,7 +38,9 @@ public:
             if (data.empty()) throw DataError("the frame is empty");
             return decoder_->parse(data);
         });
-        job.uploads = gpu::startUpload(device_.context(), transfers_, packet.data, job.packet);
+        // After a flush, the caller may well be waiting for this frame alone.
+        const auto pieces = queue_->flushed() ? gpu::Pieces::Small : gpu::Pieces::Large;
+        job.uploads = gpu::startUpload(device_.context(), transfers_, packet.data, job.packet, pieces);
         if (!job.uploads.empty()) throttle(job.uploads.back(), packet.data.size());
         queue_->push(std::move(job), packet.data.size() + decoder_->workingBytes(packet.data) +
                                          frameBytes(stream_.width, stream_.height, stream_.format));

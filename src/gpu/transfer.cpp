@@ -9,19 +9,18 @@
 namespace vulcine::gpu {
 namespace {
 
-/// Ordinary memory is staged this much at a time, which spreads a large packet over several threads.
-constexpr size_t pieceSize = 4 << 20;
-
 void copyNow(Context& context, Engine engine, const Buffer& from, const Buffer& to) {
     Commands commands(context, engine);
     commands.copy(from, to);
     commands.run();
 }
 
-std::vector<std::function<void()>> uploadSteps(Context& context, const Bytes& from, const Buffer& to) {
+std::vector<std::function<void()>> uploadSteps(Context& context, const Bytes& from, const Buffer& to,
+                                               Pieces pieces) {
     if (const auto pinned = context.pool(Memory::Pinned).find(from)) {
         return {[&context, from, pinned, to] { copyNow(context, Engine::Upload, *pinned, to); }};
     }
+    const auto pieceSize = static_cast<size_t>(pieces);
     std::vector<std::function<void()>> steps;
     for (size_t offset = 0; offset < from.size(); offset += pieceSize) {
         const size_t size = std::min(pieceSize, from.size() - offset);
@@ -37,13 +36,14 @@ std::vector<std::function<void()>> uploadSteps(Context& context, const Bytes& fr
 }  // namespace
 
 void upload(Context& context, const Bytes& from, const Buffer& to) {
-    for (const auto& step : uploadSteps(context, from, to)) step();
+    for (const auto& step : uploadSteps(context, from, to, Pieces::Large)) step();
 }
 
 std::vector<std::shared_future<void>> startUpload(Context& context, ThreadPool& threads, const Bytes& from,
-                                                  const Buffer& to) {
+                                                  const Buffer& to, Pieces pieces) {
     std::vector<std::shared_future<void>> started;
-    for (auto& step : uploadSteps(context, from, to)) started.emplace_back(threads.submit(std::move(step)));
+    for (auto& step : uploadSteps(context, from, to, pieces))
+        started.emplace_back(threads.submit(std::move(step)));
     return started;
 }
 

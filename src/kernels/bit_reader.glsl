@@ -1,70 +1,65 @@
 // Reads bits, most significant first, from bytes at any address. Past their end it reads zeros.
-// It holds 64 bits, of which `used` are consumed, and fetches one word ahead to hide memory latency.
+// A stretch of each invocation's stream is kept in shared memory, so that taking bits needs neither a branch
+// nor a wait for device memory. Each `reserveBits` says how many will be taken before the next.
+// The includer defines `laneCount`, the invocations of a workgroup that read, and `ownLane()` among them.
+
+const uint stretchWords = 32;
+
+shared uint bitStretches[stretchWords][laneCount];
 
 struct BitReader {
-    Words words;
-    uint wholeWords;  // Those that lie wholly before the end.
-    uint tail;        // The word that holds the end, with the rest cleared.
-    uint nextWord;
-    uint skipped;  // Bits of the first word that precede the data.
-    uint high;
-    uint low;
-    uint ahead;  // In memory's byte order.
-    uint used;
+    Quads quads;  // The aligned address at or before the stream's start.
+    uint start;   // This and the next two count bytes from there.
+    uint end;
+    uint stretchStart;
+    uint used;  // Bits of the stretch. Add to it to skip some.
 };
 
-void fetchAhead(inout BitReader reader) {
-    if (reader.nextWord < reader.wholeWords) {
-        reader.ahead = reader.words.at[reader.nextWord];
-    } else {
-        reader.ahead = reader.tail;
-        reader.tail = 0;
+void stageBits(inout BitReader reader) {
+    reader.stretchStart += reader.used / 128 * 16;
+    reader.used %= 128;
+    uvec4 quads[stretchWords / 4];
+    [[unroll]] for (uint i = 0; i < stretchWords / 4; ++i) {
+        quads[i] = reader.quads.at[min(reader.stretchStart + 16 * i, reader.end) / 16];
     }
-    ++reader.nextWord;
+    const int bitsLeft = 8 * clamp(int(reader.end - reader.stretchStart), 0, int(4 * stretchWords));
+    [[unroll]] for (int i = 0; i < stretchWords; ++i) {
+        const uint pastEnd = uint(0xFFFFFFFFul >> clamp(bitsLeft - 32 * i, 0, 32));
+        bitStretches[i][ownLane()] = swapBytes(quads[i / 4][i % 4]) & ~pastEnd;
+    }
 }
 
-// Drops 32 consumed bits.
-void advanceWord(inout BitReader reader) {
-    reader.high = reader.low;
-    reader.low = swapBytes(reader.ahead);
-    reader.used -= 32;
-    fetchAhead(reader);
-}
-
-// Starts `bytes` bytes and `bits` bits into the `size` bytes at `data`.
+// Starts `bytes` bytes and `bits` bits into the `size` bytes at `data`. Nothing is reserved yet.
 BitReader openBits(Address data, uint size, uint bytes, uint bits) {
-    const uint misalignment = uint(data) & 3;
-    const uint end = misalignment + size;
-    BitReader reader;
-    reader.words = Words(data - misalignment);
-    reader.wholeWords = end / 4;
-    reader.nextWord = (misalignment + bytes) / 4;
-    reader.tail = 0;
-    if (end % 4 != 0 && reader.nextWord <= reader.wholeWords) {
-        reader.tail = reader.words.at[reader.wholeWords] & ((1u << 8 * (end % 4)) - 1);
-    }
-    reader.skipped = 8 * misalignment;
-    reader.low = 0;
-    reader.used = 64 + 8 * ((misalignment + bytes) % 4) + bits;
-    fetchAhead(reader);
-    advanceWord(reader);
-    advanceWord(reader);
-    return reader;
+    const uint start = uint(data) & 15;
+    const uint position = start + bytes;
+    return BitReader(Quads(data - start), start, start + size, (position & ~15u) - 4 * stretchWords,
+                     32 * stretchWords + 8 * (position % 16) + bits);
 }
 
-// Afterwards at least 32 bits can be read. At most 64 may have been consumed.
-void refill(inout BitReader reader) {
-    if (reader.used >= 32) advanceWord(reader);
+// Allows up to 800 bits to be taken, and those after them to be peeked at. Call it where the lanes of a
+// subgroup are in step: they fetch together, and so wait only once.
+void reserveBits(inout BitReader reader, uint count) {
+    if (subgroupAny(reader.used + count >= 32 * (stretchWords - 2))) stageBits(reader);
 }
 
-// The next 32 bits, as far as they are held.
+// The 32 bits that start `shift` bits, modulo 32, into two words.
+uint bitsAcross(uint first, uint second, uint shift) {
+    return uint(pack64(uvec2(second, first)) << (shift & 31) >> 32);
+}
+
+// The next 32 bits, or with a `word` of 1 those that follow them.
+uint peekBits(BitReader reader, uint word) {
+    const uint first = reader.used / 32 + word;
+    return bitsAcross(bitStretches[first][ownLane()], bitStretches[first + 1][ownLane()], reader.used);
+}
+
 uint peekBits(BitReader reader) {
-    return uint((pack64(uvec2(reader.low, reader.high)) << reader.used) >> 32);
+    return peekBits(reader, 0);
 }
 
 // Reads 0 to 31 bits.
 uint readBits(inout BitReader reader, uint count) {
-    refill(reader);
     const uint value = peekBits(reader) >> 1 >> (31 - count);
     reader.used += count;
     return value;
@@ -72,5 +67,5 @@ uint readBits(inout BitReader reader, uint count) {
 
 // How far the reader has come: whole bytes, and bits beyond them.
 uvec2 readPosition(BitReader reader) {
-    return uvec2(4 * (reader.nextWord - 3) + reader.used / 8 - reader.skipped / 8, reader.used % 8);
+    return uvec2(reader.stretchStart + reader.used / 8 - reader.start, reader.used % 8);
 }

@@ -1,65 +1,30 @@
-// Writes bits, most significant first, 16 at a time. An arithmetic coder may add to `bits`, and the
-// carry runs on into what was written. Output beyond the capacity is counted and dropped.
+// Writes bits, most significant first, a word at a time. Output beyond the capacity is dropped.
 
 struct BitWriter {
-    Halves halves;  // Element 0 is a spare one before the output.
-    uint capacity;  // In halves. One more spare follows them.
-    uint written;   // Halves so far, counting `held`.
-    uint held;      // The last of them, which stays here while a carry is likely.
-    uint count;     // Of `bits`.
-    uint64_t bits;
+    Words words;
+    uint capacity;  // This and the next are in words.
+    uint written;
+    uint count;  // The low bits of `held` that are still to be written.
+    uint held;
 };
 
-// `data` is even, with two spare bytes before it and two after its `capacity`.
-BitWriter openWriter(Address data, uint capacity) {
-    return BitWriter(Halves(data - 2), capacity / 2, 0, 0, 0, 0ul);
+// `data` is a multiple of 4, and has room for `size` bytes rounded up to one.
+BitWriter openWriter(Address data, uint size) {
+    return BitWriter(Words(data), divideUp(size, 4), 0, 0, 0);
 }
 
-uint16_t swapHalf(uint value) {
-    return pack16(unpack8(uint16_t(value)).yx);
-}
-
-void carryIntoMemory(BitWriter writer) {
-    for (int index = int(min(writer.written, writer.capacity)) - 1; index > 0; --index) {
-        const uint sum = uint(swapHalf(uint(writer.halves.at[index]))) + 1;
-        writer.halves.at[index] = swapHalf(sum);
-        if (sum <= 0xFFFF) break;
+// Appends up to 31 bits.
+void writeBits(inout BitWriter writer, uint count, uint value) {
+    const uint64_t bits = uint64_t(writer.held) << (count & 31) | value;
+    const uint total = writer.count + count;
+    writer.held = uint(bits);
+    writer.count = total % 32;
+    if (total >= 32 && writer.written < writer.capacity) {
+        writer.words.at[writer.written++] = swapBytes(uint(bits >> writer.count));
     }
 }
 
-void storeHeld(BitWriter writer) {
-    writer.halves.at[min(writer.written, writer.capacity + 1)] = swapHalf(writer.held);
-}
-
-// Writes the top 16 of the bits held.
-void emitHalf(inout BitWriter writer) {
-    writer.count -= 16;
-    const uint top = uint(writer.bits >> writer.count);
-    writer.bits -= uint64_t(top) << writer.count;
-    writer.held += top >> 16;
-    if (writer.held > 0xFFFF) carryIntoMemory(writer);
-    storeHeld(writer);
-    writer.held = top & 0xFFFF;
-    ++writer.written;
-}
-
-// Appends up to 32 bits. A larger value carries into the bits before.
-void writeBits(inout BitWriter writer, uint count, uint value) {
-    writer.bits = (writer.bits << count) + value;
-    writer.count += count;
-    while (writer.count >= 16) emitHalf(writer);
-}
-
-void padToByte(inout BitWriter writer) {
-    writeBits(writer, -writer.count % 8, 0);
-}
-
-// The bytes written or held.
-uint writtenSize(BitWriter writer) {
-    return 2 * writer.written + writer.count / 8;
-}
-
+// Pads the last word with zeros.
 void closeWriter(inout BitWriter writer) {
-    writeBits(writer, -writer.count % 16, 0);
-    storeHeld(writer);
+    writeBits(writer, -writer.count % 32, 0);
 }

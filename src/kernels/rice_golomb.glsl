@@ -1,5 +1,4 @@
 // Codes that are Golomb-Rice for small values and exponential-Golomb beyond: RDD 36, 7.1.1.1.
-// Include it after bit_reader.glsl.
 
 // RICE_EXP_COMBO_CODE(lastRiceQ, kRice, kExp). As a macro it can fill constant tables.
 #define CODEBOOK(lastRiceQ, kRice, kExp) \
@@ -33,22 +32,23 @@ Codeword codewordOf(uint value, uint book) {
     return Codeword(bits, 2 * findMSB(bits) - code.kExp + code.lastRiceQ + 2);
 }
 
-// The codeword at the top of `bits`. A `size` over 32 means that there is none, and the value is rubbish.
-uint decodeCodeword(uint bits, uint book, out uint size) {
+// The codewords that start with so many zeros have one size, and their bits differ from their values by
+// one offset.
+struct CodewordKind {
+    uint size;
+    int offset;
+};
+
+CodewordKind kindOfCodeword(uint zeros, uint book) {
     const Codebook code = openCodebook(book);
-    const uint zeros = 31 - findMSB(bits);
     const bool rice = zeros <= code.lastRiceQ;
-    size = zeros + (rice ? 1 + code.kRice : zeros + code.kExp - code.lastRiceQ);
-    const uint offset = rice ? zeros - 1 << code.kRice : code.riceValues - (1u << code.kExp);
-    return (bits >> (32 - size & 31)) + offset;
+    return CodewordKind(zeros + (rice ? 1 + code.kRice : zeros + code.kExp - code.lastRiceQ),
+                        int(rice ? zeros - 1 << code.kRice : code.riceValues - (1u << code.kExp)));
 }
 
-// Reads a codeword, and raises `longest` to its size. Check that afterwards: over 32 bits is invalid.
-uint readCodeword(inout BitReader reader, uint book, inout uint longest) {
-    refill(reader);
-    uint size;
-    const uint value = decodeCodeword(peekBits(reader), book, size);
-    reader.used += min(size, 32);
-    longest = max(longest, size);
-    return value;
+// The codeword at the top of `bits`. A `size` over 32 means that there is none, and the value is rubbish.
+uint decodeCodeword(uint bits, uint book, out uint size) {
+    const CodewordKind kind = kindOfCodeword(31 - findMSB(bits), book);
+    size = kind.size;
+    return (bits >> (32 - size & 31)) + kind.offset;
 }

@@ -68,12 +68,12 @@ private:
 /// Calls `work(offset, size)` on pieces of `total` bytes, side by side if there are many, and waits.
 template <class Work>
 void splitOverThreads(ThreadPool& pool, size_t total, const Work& work) {
-    constexpr size_t piece = 2 * mebibyte;
+    const size_t piece = std::clamp(total / 8, mebibyte / 2, 2 * mebibyte);
     if (total <= piece) return work(0, total);
     std::vector<std::future<void>> pieces;
     pieces.reserve(divideUp(total, piece));
     for (size_t offset = 0; offset < total; offset += piece) {
-        pieces.push_back(pool.submit([&, offset] { work(offset, std::min(total - offset, size_t{piece})); }));
+        pieces.push_back(pool.submit([&, offset] { work(offset, std::min(total - offset, piece)); }));
     }
     for (const auto& running : pieces) running.wait();
     for (auto& done : pieces) done.get();

@@ -22,7 +22,6 @@ bool runEnds;  // Whether a difference other than zero follows those zeros.
 
 // RFC 9043, 3.8.2.1
 int readSigned(uint k) {
-    refill(reader);
     const uint prefix = min(31 - findMSB(peekBits(reader)), escapePrefix);
     const bool escape = prefix == escapePrefix;
     reader.used += escape ? prefix : prefix + 1;
@@ -61,6 +60,7 @@ void startLine(uint bits) {
 
 // 3.8.2.2, 3.8.2.4.1
 int decodeDifference(Address planeStates, uint context, uint x, uint width) {
+    reserveBits(reader, 96);
     inRun = inRun || context == 0;
     if (inRun && runLeft == 0 && !runEnds) readRun(width - x);
     int difference = 0;

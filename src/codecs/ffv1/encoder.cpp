@@ -23,7 +23,7 @@
 namespace vulcine::ffv1 {
 namespace {
 
-/// Between the rooms of slices: the spare bytes of bit_writer.glsl, and alignment.
+/// Between the rooms of slices: the spare bytes of carry_writer.glsl, and alignment.
 constexpr uint32_t margin = 16;
 
 void checkSlice(const Slice& slice, uint64_t frame) {

@@ -67,7 +67,7 @@ struct CoderState {
     uint position;  // Bytes read, or pairs of bytes written.
     uint bitCount;  // Bits read beyond `position`, or not yet written.
     uint bits;      // Those not yet written.
-    uint held;      // See BitWriter.
+    uint held;      // See CarryWriter.
     uint size;      // Of the encoder's finished slice, without the footer.
 };
 

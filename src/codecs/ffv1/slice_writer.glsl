@@ -1,8 +1,8 @@
 // The output of the slice that this invocation encodes. Needs slices.glsl.
 
-#include "kernels/bit_writer.glsl"
+#include "codecs/ffv1/carry_writer.glsl"
 
-BitWriter writer;
+CarryWriter writer;
 
 void resumeWriter(Slice slice) {
     writer = openWriter(slice.bytes, slice.size);

@@ -1,6 +1,5 @@
 // The adaptive codes of 7.1.1 and the fixed ones of 7.1.2.
 
-#include "kernels/bit_reader.glsl"
 #include "kernels/rice_golomb.glsl"
 
 const uint firstDcCodebook = EXP_GOLOMB_CODEBOOK(5);

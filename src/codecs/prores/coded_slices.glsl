@@ -7,6 +7,12 @@ layout(constant_id = 1) const uint blockSize = 8;  // As it is decoded: 8, 4, 2 
 layout(constant_id = 2) const uint depth = 10;
 layout(constant_id = 3) const uint alphaBits = 0;
 
+// For bit_reader.glsl.
+const uint laneCount = decodingLanes;
+uint ownLane() {
+    return gl_LocalInvocationIndex;
+}
+
 ARGUMENTS(DecodeArguments);
 ARRAY_VIEW(Pictures, CodedPicture, 8);
 

@@ -33,9 +33,10 @@ struct CodedPicture {
 
 const uint positionBits = 11;
 
-// The tokens that a block has room for, where its picture has `size` samples a side. Parts fill whole quads.
+// The tokens that a block has room for, where its picture has `size` samples a side. They are written in
+// quads, which repeats fill up.
 VULCINE_INLINE uint tokenRoomOf(uint size) {
-    return size > 1 ? size * size : 2;
+    return size * size / 2 * 2 + 4;
 }
 
 struct DecodeArguments {

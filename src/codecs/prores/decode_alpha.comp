@@ -7,6 +7,7 @@
 
 #include "codecs/prores/codebooks.glsl"
 #include "codecs/prores/coded_slices.glsl"
+#include "kernels/bit_reader.glsl"
 #include "picture/samples.glsl"
 
 layout(local_size_x = decodingLanes) in;
@@ -23,7 +24,6 @@ struct AlphaReader {
 
 void readDifference(inout AlphaReader reader) {
     const uint smallBits = smallAlphaBits(alphaBits);
-    refill(reader.bits);
     const uint code = peekBits(reader.bits);
     const bool escaped = int(code) < 0;
     const uint magnitude = (code >> 31 - smallBits) + 1;
@@ -36,7 +36,6 @@ void readDifference(inout AlphaReader reader) {
 }
 
 void readRun(inout AlphaReader reader) {
-    refill(reader.bits);
     const uint code = peekBits(reader.bits);
     const uint size =
         int(code) < 0 ? 1 : 1 + shortRunBits + (code >> 31 - shortRunBits == 0 ? longRunBits : 0);
@@ -58,6 +57,7 @@ uint sums[reduction > 1 ? (2 << log2LongestSlice) * blockSize : 1];
 
 // Reads eight values, and gives the means of the squares that they end. `rows` of those have been read.
 void readEight(inout AlphaReader reader, uint column, uint rows, out uint means[8]) {
+    reserveBits(reader.bits, 8 * (2 + alphaBits + shortRunBits + longRunBits));
     [[unroll]] for (uint i = 0; i < 8; ++i) means[i] = 0;
     [[unroll]] for (uint i = 0; i < 8; ++i) means[i / reduction] += nextAlpha(reader);
     if (reduction == 1) return;

@@ -8,92 +8,110 @@
 
 #include "codecs/prores/codebooks.glsl"
 #include "codecs/prores/coded_slices.glsl"
+#include "kernels/bit_reader.glsl"
 
 layout(local_size_x = decodingLanes) in;
 
-shared uint runCodebooks[runContexts];
-shared uint levelCodebooks[levelContexts];
+// By context and the top bit that is set: a codeword's `offset << 8 | size`. The runs come first.
+// One that is too long to be valid has `tooLong` set, and ends a part if it is a run.
+const uint kindsInContext = 33;
+const int tooLong = 1 << 7;
+shared int kinds[(runContexts + levelContexts) * kindsInContext];
 
-struct TokenList {
+void fillKinds() {
+    for (uint i = gl_LocalInvocationIndex; i < kinds.length(); i += decodingLanes) {
+        const uint context = i / kindsInContext;
+        const uint book = context < runContexts ? runCodebook(context) : levelCodebook(context - runContexts);
+        const CodewordKind kind = kindOfCodeword(32 - i % kindsInContext, book);
+        kinds[i] = kind.size < 32 ? kind.offset << 8 | int(kind.size) : 1 << 8 + positionBits | tooLong | 1;
+    }
+    barrier();
+}
+
+// The codeword at the top of `bits`.
+uint decodeInContext(uint bits, uint context, out int kind) {
+    kind = kinds[context * kindsInContext + 1 + findMSB(bits)];
+    return (bits >> (-kind & 31)) + (kind >> 8);
+}
+
+struct PartReader {
+    BitReader bits;
+    int flags;      // Of all the kinds that were read.
+    uint position;  // Of the last coefficient.
+    uint runContext;
+    uint levelContext;
+    uvec4 tokens;  // Those that are not new repeat earlier ones, which does no harm.
     Quads quads;
-    uvec4 latest;
-    uint count;
+    uint quadCount;
 };
 
-void append(inout TokenList list, uint token) {
-    list.latest = uvec4(list.latest.yzw, token);
-    if (list.count % 4 == 3) list.quads.at[list.count / 4] = list.latest;
-    ++list.count;
+void storeTokens(inout PartReader reader) {
+    reader.quads.at[reader.quadCount++] = reader.tokens;
 }
 
-uint tokenOf(int level, uint position) {
-    return level << positionBits | position;
-}
-
-bool decodeDc(inout BitReader reader, inout TokenList list, uint blocks) {
-    uint longest = 0;
-    int level = valueOf(readCodeword(reader, firstDcCodebook, longest));
-    append(list, tokenOf(level, 0));
+void decodeDc(inout PartReader reader, uint blocks) {
+    int level = 0;
     int difference = initialDcDifference;
-    for (uint block = 1; block < blocks; ++block) {
-        const int coded = valueOf(readCodeword(reader, dcCodebook(difference), longest));
-        difference = difference < 0 ? -coded : coded;
-        level += difference;
-        append(list, tokenOf(level, block));
+    for (uint block = 0; block < blocks; ++block) {
+        reserveBits(reader.bits, 32);
+        uint size;
+        const int coded = valueOf(decodeCodeword(
+            peekBits(reader.bits), block == 0 ? firstDcCodebook : dcCodebook(difference), size));
+        reader.bits.used += min(size, 32);
+        if (size > 32) reader.flags |= tooLong;
+        level += difference < 0 ? -coded : coded;
+        if (block > 0) difference = difference < 0 ? -coded : coded;
+        const uint token = level << positionBits | block;
+        reader.tokens = block == 0 ? uvec4(token) : uvec4(reader.tokens.yzw, token);
+        if (block % 4 == 3 || block + 1 == blocks) storeTokens(reader);
     }
-    return longest <= 32;
 }
 
-// Reads up to the first 32 zero bits, or a position from `end` on, and returns the last position.
-// A code that is too long gives a position past any block.
-uint decodeAc(inout BitReader reader, inout TokenList list, uint blocks, uint end) {
-    uint position = blocks - 1;
-    uint runBook = runCodebook(initialRun);
-    uint levelBook = levelCodebook(initialLevelSymbol);
-    refill(reader);
-    for (uint bits = peekBits(reader); bits != 0; bits = peekBits(reader)) {
-        uint runSize;
-        uint levelSize;
-        const uint run = decodeCodeword(bits, runBook, runSize);
-        bits <<= runSize & 31;
-        uint symbol = decodeCodeword(bits, levelBook, levelSize);
-        position += run + 1;
-        // Nearly always a run, its level and its sign all lie in the same 32 bits.
-        if (runSize + levelSize > 31) {
-            reader.used += min(runSize, 32);
-            refill(reader);
-            bits = peekBits(reader);
-            symbol = decodeCodeword(bits, levelBook, levelSize);
-            if (max(runSize, levelSize) > 31) position = ~0u;
-            runSize = 0;
-        }
-        if (position >= end) break;
-        reader.used += runSize + levelSize + 1;
-        runBook = runCodebooks[min(run, runContexts - 1)];
-        levelBook = levelCodebooks[min(symbol, levelContexts - 1)];
-        append(list, tokenOf(int(bits << levelSize) < 0 ? ~int(symbol) : int(symbol) + 1, position));
-        refill(reader);
+// Reads a run, a level and a sign, unless the run leads to `end` or beyond. Zeros after the last code do.
+bool decodeAc(inout PartReader reader, uint end, inout uint token) {
+    const uint bits = peekBits(reader.bits);
+    int runKind;
+    const uint run = decodeInContext(bits, reader.runContext, runKind);
+    const uint levelBits = bitsAcross(bits, peekBits(reader.bits, 1), runKind);
+    int levelKind;
+    const uint symbol = decodeInContext(levelBits, runContexts + reader.levelContext, levelKind);
+    reader.position += run + 1;
+    if (reader.position >= end) return false;
+
+    reader.bits.used += (runKind & 31) + (levelKind & 31) + 1;
+    reader.flags |= levelKind;
+    reader.runContext = min(run, runContexts - 1);
+    reader.levelContext = min(symbol, levelContexts - 1);
+    const uint sign = uint(int(levelBits << (levelKind & 31)) >> 31);
+    token = ((symbol ^ sign) + 1 + sign << positionBits) + reader.position;
+    return true;
+}
+
+void decodeAllAc(inout PartReader reader, uint end) {
+    for (bool more = true; more;) {
+        reserveBits(reader.bits, 4 * 64);
+        more = decodeAc(reader, end, reader.tokens.x) && decodeAc(reader, end, reader.tokens.y) &&
+               decodeAc(reader, end, reader.tokens.z) && decodeAc(reader, end, reader.tokens.w);
+        storeTokens(reader);
     }
-    return position;
 }
 
 // Both scans start with the square of lowest frequencies, so a reduced picture needs only their start.
-bool decodePart(CodedPart coded, inout TokenList list, uint blocks) {
-    BitReader reader = openBits(coded.data, coded.size, 0, 0);
-    if (!decodeDc(reader, list, blocks)) return false;
-    const uint wanted = blockSize * blockSize * blocks;
-    const uint last = decodeAc(reader, list, blocks, wanted);
-    const uvec2 reached = readPosition(reader);
-    const uint bitsLeft = 8 * (coded.size - reached.x) - reached.y;
-    return last < wanted ? bitsLeft < 32 : last < 64 * blocks;
+bool decodePart(CodedPart coded, Quads quads, uint blocks, out uint quadCount) {
+    PartReader reader = PartReader(openBits(coded.data, coded.size, 0, 0), 0, blocks - 1, initialRun,
+                                   initialLevelSymbol, uvec4(0), quads, 0);
+    decodeDc(reader, blocks);
+    decodeAllAc(reader, blockSize * blockSize * blocks);
+    quadCount = reader.quadCount;
+
+    const uvec2 reached = readPosition(reader.bits);
+    const int bitsLeft = int(8 * (coded.size - reached.x) - reached.y);
+    const bool ended = bitsLeft < 32 && peekBits(reader.bits) == 0;
+    return (reader.flags & tooLong) == 0 && bitsLeft >= 0 && (ended || reader.position < 64 * blocks);
 }
 
 void main() {
-    const uint lane = gl_LocalInvocationIndex;
-    if (lane < runContexts) runCodebooks[lane] = runCodebook(lane);
-    if (lane < levelContexts) levelCodebooks[lane] = levelCodebook(lane);
-    barrier();
-
+    fillKinds();
     const CodedPicture picture = Pictures(args.pictures).at[gl_WorkGroupID.y];
     const uint slice = gl_GlobalInvocationID.x;
     const uint part = gl_WorkGroupID.z;
@@ -102,14 +120,14 @@ void main() {
     const SliceSpan span = spanOf(picture.grid, slice % picture.grid.columns);
 
     CodedPart coded = findPart(picture, slice, part);
-    TokenList list = TokenList(tokensOf(picture, row, span, part), uvec4(0), 0);
+    uint quadCount = 0;
     // Some encoders leave chroma empty for a grey picture.
     const bool present = coded.fault == 0 && (coded.size > 0 || part == 0);
-    if (present && !decodePart(coded, list, 1 << log2BlocksOf(part, span.log2Length))) {
+    if (present && !decodePart(coded, tokensOf(picture, row, span, part),
+                               1 << log2BlocksOf(part, span.log2Length), quadCount)) {
         coded.fault = coefficientsAreInvalid;
     }
-    while (list.count % 4 != 0) append(list, list.latest.w);
-    Words(picture.summaries).at[4 * slice + part] = list.count / 4;
+    Words(picture.summaries).at[4 * slice + part] = quadCount;
     if (part == 0) Words(picture.summaries).at[4 * slice + 3] = coded.qScale;
     reportFault(picture, slice, coded.fault);
 }

@@ -13,13 +13,13 @@ VULCINE_BEGIN_SHARED(vulcine::prores)
 
 const uint rungCount = 49;
 const uint surveyedRungs = (rungCount + 1) / 2;  // Every other one.
-const uint windowRungs = 4;
+const uint windowRungs = 3;
 
 // The slices that a workgroup codes side by side.
 const uint encodingLanes = 32;
 
-// Around the room of each part: the spare bytes of bit_writer.glsl.
-const uint roomMargin = 8;
+// After the room of each part, which is written in whole words.
+const uint roomMargin = 4;
 
 const uint pictureHeaderBytes = 8;
 

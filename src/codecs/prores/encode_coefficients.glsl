@@ -12,6 +12,8 @@ layout(local_size_x = encodingLanes, local_size_y = windowRungs) in;
 const uint tabled = 31;
 shared uint runCodewords[runContexts * tabled];
 shared uint levelCodewords[levelContexts * tabled];
+shared uint runCodebooks[runContexts];
+shared uint levelCodebooks[levelContexts];
 shared uint weights[64];
 
 uint packed(Codeword codeword) {
@@ -29,6 +31,8 @@ void fillTables(uint part) {
         if (i < levelContexts * tabled)
             levelCodewords[i] = packed(codewordOf(i % tabled, levelCodebook(i / tabled)));
     }
+    if (self < runContexts) runCodebooks[self] = runCodebook(self);
+    if (self < levelContexts) levelCodebooks[self] = levelCodebook(self);
     if (self < 64) weights[self] = uint(Halves(args.scans).at[64 * min(part, 1) + self]) >> 8;
     barrier();
 }
@@ -101,14 +105,13 @@ void codeAc(inout Coder coder, int value, uint position, Quantizer quantizer, ui
         runCode = unpacked(runCodewords[coder.runContext * tabled + run]);
         levelCode = unpacked(levelCodewords[coder.levelContext * tabled + symbol]);
     } else {
-        runCode = codewordOf(run, runCodebook(coder.runContext));
-        levelCode = codewordOf(symbol, levelCodebook(coder.levelContext));
+        runCode = codewordOf(run, runCodebooks[coder.runContext]);
+        levelCode = codewordOf(symbol, levelCodebooks[coder.levelContext]);
     }
     const uint gain = gainOf(magnitude, symbol + 1, quantizer);
     if (symbol == 0 && gain < lambda * (runCode.size + levelCode.size + 1)) return;
 
-    put(coder.writer, runCode);
-    put(coder.writer, Codeword(levelCode.bits << 1 | uint(value < 0), levelCode.size + 1));
+    putBoth(coder.writer, runCode, Codeword(levelCode.bits << 1 | uint(value < 0), levelCode.size + 1));
     coder.gain += gain;
     coder.next = position + 1;
     coder.runContext = min(run, runContexts - 1);

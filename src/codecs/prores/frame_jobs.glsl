@@ -49,6 +49,6 @@ uint offsetOfPart(Allotment allotment, uint part) {
 }
 
 Address roomOf(Allotment allotment, uint slice, uint part) {
-    return JOB.rooms + (allotment.offset + offsetOfPart(allotment, part) & ~1u) +
+    return JOB.rooms + (allotment.offset + offsetOfPart(allotment, part) & ~3u) +
            roomMargin * (4 * slice + part);
 }

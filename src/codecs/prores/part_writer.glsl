@@ -13,7 +13,7 @@ PartWriter openPart(uint slice, uint part) {
     if (writing) {
         const Allotment allotment = Allotments(JOB.allotments).at[slice];
         writer.room = openWriter(roomOf(allotment, slice, part),
-                                 offsetOfPart(allotment, part + 1) - offsetOfPart(allotment, part) + 1);
+                                 offsetOfPart(allotment, part + 1) - offsetOfPart(allotment, part));
     }
     return writer;
 }
@@ -21,6 +21,15 @@ PartWriter openPart(uint slice, uint part) {
 void put(inout PartWriter writer, Codeword codeword) {
     writer.size += codeword.size;
     if (writing) writeBits(writer.room, codeword.size, codeword.bits);
+}
+
+// As one codeword, which nearly always has room for them.
+void putBoth(inout PartWriter writer, Codeword first, Codeword second) {
+    if (writing && first.size + second.size > 31) {
+        put(writer, first);
+        first = Codeword(0, 0);
+    }
+    put(writer, Codeword(first.bits << second.size | second.bits, first.size + second.size));
 }
 
 // Returns its size in bytes.
