@@ -1,3 +1,5 @@
+#include "picture/timecode.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <string_view>
@@ -5,7 +7,6 @@
 #include <fmt/format.h>
 
 #include "vulcine/error.hpp"
-#include "vulcine/video_info.hpp"
 
 namespace vulcine {
 namespace {
@@ -42,6 +43,18 @@ bool hasShape(std::string_view text, std::string_view shape) {
     });
 }
 
+constexpr uint32_t dropFrameFlag = 0x40;
+constexpr uint32_t digitBits = 0x3f7f7f3f;
+
+int framesPerCount(Rational rate) {
+    return rate.known() && rate.value() > 30 ? 2 : 1;
+}
+
+uint32_t secondOfPairFlag(Rational rate) {
+    if (framesPerCount(rate) == 1) return 0;
+    return rate.value() == 50 ? 0x80000000 : 0x8000;
+}
+
 }  // namespace
 
 std::optional<Timecode> Timecode::parse(const std::string& text) {
@@ -65,6 +78,29 @@ Timecode Timecode::advanced(int64_t count, Rational frameRate) const {
     Timecode address = counting.addressOf((counting.frameAt(*this) + count % day + day) % day);
     address.dropFrame = dropFrame;
     return address;
+}
+
+std::optional<Timecode> readTimecode(uint32_t word, Rational rate) {
+    const std::string digits = fmt::format("{:08x}", word & digitBits);
+    const bool dropFrame =
+        (word & dropFrameFlag) != 0 && (!rate.known() || std::lround(rate.value()) % 30 == 0);
+    auto timecode =
+        Timecode::parse(fmt::format("{}:{}:{}{}{}", digits.substr(0, 2), digits.substr(2, 2),
+                                    digits.substr(4, 2), dropFrame ? ';' : ':', digits.substr(6)));
+    if (!timecode || !rate.known()) return timecode;
+    timecode->frames = timecode->frames * framesPerCount(rate) + ((word & secondOfPairFlag(rate)) != 0);
+    if (timecode->frames >= std::ceil(rate.value())) return std::nullopt;
+    return timecode;
+}
+
+std::optional<uint32_t> timecodeWord(const Timecode& timecode, Rational rate) {
+    const int count = timecode.frames / framesPerCount(rate);
+    if (count > 39) return std::nullopt;
+    uint32_t word = 0;
+    for (const int number : {timecode.hours, timecode.minutes, timecode.seconds, count}) {
+        word = word << 8 | number / 10 << 4 | number % 10;
+    }
+    return word | (timecode.dropFrame ? dropFrameFlag : 0) | timecode.frames % 2 * secondOfPairFlag(rate);
 }
 
 }  // namespace vulcine

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "codecs/dpx/tags.hpp"
+#include "picture/timecode.hpp"
 
 namespace vulcine::dpx {
 namespace {
@@ -36,44 +37,6 @@ std::string rateSource(Rational film, Rational television) {
     if (film == television) return "from the film and television headers";
     return fmt::format("from the film header ({:g}), in conflict with the television header ({:g})",
                        film.value(), television.value());
-}
-
-// A timecode is the BCD digits HHMMSSFF, with the flags of SMPTE ST 12 in the bits that they leave.
-// Above 30 frames a second the digits count pairs of frames, and a flag marks the second of a pair.
-
-constexpr uint32_t dropFrameFlag = 0x40;
-constexpr uint32_t digitBits = 0x3f7f7f3f;
-
-int framesPerCount(Rational rate) {
-    return rate.known() && rate.value() > 30 ? 2 : 1;
-}
-
-uint32_t secondOfPairFlag(Rational rate) {
-    if (framesPerCount(rate) == 1) return 0;
-    return rate.value() == 50 ? 0x80000000 : 0x8000;
-}
-
-std::optional<Timecode> readTimecode(uint32_t word, Rational rate) {
-    const std::string digits = fmt::format("{:08x}", word & digitBits);
-    const bool dropFrame =
-        (word & dropFrameFlag) != 0 && (!rate.known() || std::lround(rate.value()) % 30 == 0);
-    auto timecode =
-        Timecode::parse(fmt::format("{}:{}:{}{}{}", digits.substr(0, 2), digits.substr(2, 2),
-                                    digits.substr(4, 2), dropFrame ? ';' : ':', digits.substr(6)));
-    if (!timecode || !rate.known()) return timecode;
-    timecode->frames = timecode->frames * framesPerCount(rate) + ((word & secondOfPairFlag(rate)) != 0);
-    if (timecode->frames >= std::ceil(rate.value())) return std::nullopt;
-    return timecode;
-}
-
-uint32_t timecodeWord(const Timecode& timecode, Rational rate) {
-    const int count = timecode.frames / framesPerCount(rate);
-    if (count > 39) return undefined32;
-    uint32_t word = 0;
-    for (const int number : {timecode.hours, timecode.minutes, timecode.seconds, count}) {
-        word = word << 8 | number / 10 << 4 | number % 10;
-    }
-    return word | (timecode.dropFrame ? dropFrameFlag : 0) | timecode.frames % 2 * secondOfPairFlag(rate);
 }
 
 FieldOrder fieldOrderOf(const Header& header) {
@@ -113,7 +76,7 @@ void writeTiming(const VideoInfo& stream, uint64_t index, Header& header) {
     const Rational rate = stream.frameRate;
     if (rate.known()) header.filmRate = header.televisionRate = static_cast<float>(rate.value());
     if (stream.timecode && (rate.known() || index == 0)) {
-        header.timecode = timecodeWord(stream.timecode->advanced(index, rate), rate);
+        header.timecode = timecodeWord(stream.timecode->advanced(index, rate), rate).value_or(undefined32);
     }
     if (stream.sampleAspect.known()) {
         header.aspectHorizontal = stream.sampleAspect.num;
