@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -46,6 +47,8 @@ struct Frame {
     int64_t time = 0;
     int64_t duration = 0;
     std::vector<Damage> damage;  ///< Empty unless the decoder was told to salvage.
+    /// Those of `VideoInfo::tags` that have another value for this frame, such as a camera's white balance.
+    std::map<std::string, std::string> tags;
 };
 
 /// Makes a frame from pixels in a layout, and waits for it. A `rawvideo` Decoder does so for streams.

@@ -6,6 +6,7 @@
 #include "codecs/dpx/codec.hpp"
 #include "codecs/ffv1/codec.hpp"
 #include "codecs/prores/codec.hpp"
+#include "codecs/prores_raw/codec.hpp"
 #include "codecs/raw/codec.hpp"
 #include "codecs/tiff/codec.hpp"
 #include "vulcine/error.hpp"
@@ -14,8 +15,8 @@ namespace vulcine {
 namespace {
 
 const std::vector<const Codec*>& registry() {
-    static const std::vector<const Codec*> codecs{&dpx::codec(), &ffv1::codec(), &prores::codec(),
-                                                  &raw::codec(), &tiff::codec()};
+    static const std::vector<const Codec*> codecs{&dpx::codec(),        &ffv1::codec(), &prores::codec(),
+                                                  &prores_raw::codec(), &raw::codec(),  &tiff::codec()};
     return codecs;
 }
 

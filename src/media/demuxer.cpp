@@ -7,6 +7,7 @@ extern "C" {
 }
 
 #include "media/frame_names.hpp"
+#include "media/stream_mapping.hpp"
 #include "vulcine/codecs.hpp"
 
 namespace vulcine::media {
@@ -93,7 +94,7 @@ void Demuxer::analyse() {
             checkPictureSize(parameters.width, parameters.height);
 
         // Given any pixel format, libavformat does not decode a frame to learn the true one.
-        if (parameters.codec_id != AV_CODEC_ID_RAWVIDEO && hasCodec(avcodec_get_name(parameters.codec_id))) {
+        if (parameters.codec_id != AV_CODEC_ID_RAWVIDEO && hasCodec(codecNameOf(parameters))) {
             parameters.format = AV_PIX_FMT_GRAY8;
         }
     }

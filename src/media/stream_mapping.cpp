@@ -100,6 +100,12 @@ Tags portableTags(const AVDictionary* dictionary) {
     return tags;
 }
 
+std::string codecNameOf(const AVCodecParameters& parameters) {
+    const bool proResRaw = parameters.codec_tag == MKTAG('a', 'p', 'r', 'n') ||
+                           parameters.codec_tag == MKTAG('a', 'p', 'r', 'h');
+    return proResRaw ? "prores_raw" : avcodec_get_name(parameters.codec_id);
+}
+
 AVCodecID codecNamed(const std::string& name) {
     const AVCodecDescriptor* descriptor = avcodec_descriptor_get_by_name(name.c_str());
     if (descriptor == nullptr) throw Error("libavcodec does not know the codec '" + name + "'");
@@ -119,10 +125,10 @@ AVColorRange toAv(ColorRange range) {
 void readDescription(Reel& reel, const AVFormatContext& context, const AVStream& video) {
     const AVCodecParameters& parameters = *video.codecpar;
     VideoInfo& info = reel.video;
-    info.codec = avcodec_get_name(parameters.codec_id);
+    info.codec = codecNameOf(parameters);
     info.width = parameters.width;
     info.height = parameters.height;
-    if (parameters.codec_id == AV_CODEC_ID_PRORES && parameters.codec_tag != 0)
+    if (info.codec.starts_with("prores") && parameters.codec_tag != 0)
         info.fourcc.assign(reinterpret_cast<const char*>(&parameters.codec_tag), sizeof parameters.codec_tag);
     info.configuration.assign(parameters.extradata, parameters.extradata + parameters.extradata_size);
     info.sampleAspect = fromAv(video.sample_aspect_ratio.num != 0 ? video.sample_aspect_ratio

@@ -19,7 +19,6 @@ constexpr std::array<LumaWeights, 6> lumaWeights{{
 }};
 
 int matrixCode(const VideoInfo& stream) {
-    constexpr int bt709 = 1;
     constexpr int bt601Of625Lines = 5;
     constexpr int bt601Of525Lines = 6;
     constexpr int bt2020 = 9;
@@ -27,6 +26,13 @@ int matrixCode(const VideoInfo& stream) {
     if (stream.color.primaries == bt2020) return bt2020;
     if (stream.width >= 1280 || stream.height > 576) return bt709;
     return stream.height == 576 ? bt601Of625Lines : bt601Of525Lines;
+}
+
+double cofactor(const Matrix& matrix, size_t row, size_t column) {
+    const auto at = [&](size_t down, size_t across) {
+        return matrix[(row + down) % 3][(column + across) % 3];
+    };
+    return at(1, 1) * at(2, 2) - at(1, 2) * at(2, 1);
 }
 
 }  // namespace
@@ -50,6 +56,32 @@ Quantization quantizationOf(const PixelFormat& format, uint32_t plane, ColorRang
         return {format.isChroma(plane) ? 128 * step : 0, 256 * step - 1};
     return format.isChroma(plane) ? Quantization{128 * step, 224 * step}
                                   : Quantization{16 * step, 219 * step};
+}
+
+Matrix product(const Matrix& left, const Matrix& right) {
+    Matrix result{};
+    for (size_t row = 0; row < 3; ++row) {
+        for (size_t column = 0; column < 3; ++column) {
+            for (size_t i = 0; i < 3; ++i) result[row][column] += left[row][i] * right[i][column];
+        }
+    }
+    return result;
+}
+
+double determinant(const Matrix& matrix) {
+    double sum = 0;
+    for (size_t column = 0; column < 3; ++column) sum += matrix[0][column] * cofactor(matrix, 0, column);
+    return sum;
+}
+
+Matrix inverted(const Matrix& matrix) {
+    Matrix result{};
+    for (size_t row = 0; row < 3; ++row) {
+        for (size_t column = 0; column < 3; ++column) {
+            result[column][row] = cofactor(matrix, row, column) / determinant(matrix);
+        }
+    }
+    return result;
 }
 
 Matrix LumaWeights::fromRgb() const {

@@ -9,6 +9,10 @@
 
 namespace vulcine {
 
+// Code points of H.273.
+constexpr int bt709 = 1;  ///< As primaries, transfer and matrix alike.
+constexpr int linearTransfer = 8;
+
 bool isAlpha(const PixelFormat& format, uint32_t plane);
 
 /// Limited for integer YCbCr and otherwise full.
@@ -27,6 +31,15 @@ Quantization quantizationOf(const PixelFormat& format, uint32_t plane, ColorRang
 
 /// Rows are the target's planes and columns the source's, each in the order of PixelFormat.
 using Matrix = std::array<std::array<double, 3>, 3>;
+
+/// From CIE XYZ to linear red, green and blue, in those orders.
+constexpr Matrix xyzToBt709{{{3.2409699419, -1.5373831776, -0.4986107603},
+                             {-0.9692436363, 1.8759675015, 0.0415550574},
+                             {0.0556300797, -0.2039769589, 1.0569715142}}};
+
+Matrix product(const Matrix& left, const Matrix& right);
+double determinant(const Matrix& matrix);
+Matrix inverted(const Matrix& matrix);
 
 /// The weights of red and blue in luma.
 struct LumaWeights {
