@@ -10,6 +10,9 @@ namespace vulcine {
 
 /// Changes the pixel format of frames on the GPU: depth, colour model, subsampling and alpha.
 /// The arithmetic is in integers, so every device gives the same bytes. Thread-safe.
+///
+/// A mosaic is demosaiced, and cropped as its `SENSOR_` tags say. If they give levels, white balance or a
+/// matrix, it becomes BT.709: linear light for a float target, and otherwise a picture for a display.
 class Converter {
 public:
     /// The tags of `source` choose matrix, range and chroma siting, and whether fields are filtered apart.
@@ -21,7 +24,7 @@ public:
     /// Waits for the result, which keeps the frame's times and damage.
     Frame convert(const Frame& frame) const;
 
-    /// The source's description with the new format and the colour tags that now hold.
+    /// The source's description with the new format, and the size and the colour tags that now hold.
     const VideoInfo& info() const;
 
 private:

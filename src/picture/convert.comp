@@ -5,6 +5,7 @@
 
 #include "kernels/prelude.glsl"
 #include "picture/convert.h"
+#include "picture/fixed_point.glsl"
 #include "picture/half.glsl"
 #include "picture/samples.glsl"
 
@@ -27,16 +28,6 @@ const uint samplesPerWord = 4 / targetBytes;
 int floatToFixed(uint bits) {
     if ((bits & 0x7fffffffu) > 0x7f800000u) return 0;
     return int(clamp(uintBitsToFloat(bits), -127.0, 127.0) * float(1 << floatFraction));
-}
-
-// Rounds in integers, since devices may round a conversion to float either way.
-uint fixedToFloat(int64_t value, int fraction) {
-    uint64_t magnitude = abs(value);
-    uint high = uint(magnitude >> 32);
-    int topBit = high != 0 ? 32 + findMSB(high) : findMSB(uint(magnitude));
-    int dropped = max(topBit - 23, 0);
-    uint mantissa = uint((magnitude + (1ul << dropped >> 1)) >> dropped);
-    return floatBitsToUint(ldexp(float(mantissa), dropped - fraction)) | (value < 0 ? 0x80000000u : 0u);
 }
 
 uint loadSource(uint source, uint x, uint y) {

@@ -4,6 +4,7 @@
 
 #include "picture/color.hpp"
 #include "picture/convert.comp.hpp"
+#include "picture/demosaic.hpp"
 #include "picture/frames.hpp"
 #include "picture/layouts.hpp"
 #include "picture/recipes.hpp"
@@ -37,29 +38,43 @@ void recordPlane(gpu::Commands& commands, const PlaneRecipe& recipe, const Frame
                        divideUp(arguments.height, convertGroupHeight)});
 }
 
+std::optional<Demosaic> demosaicFor(const VideoInfo& source, const PixelFormat& target) {
+    if (source.format.model != ColorModel::Bayer || target.model == ColorModel::Bayer) return std::nullopt;
+    return Demosaic(source, target);
+}
+
 }  // namespace
 
 class Converter::Impl {
 public:
     Impl(Device device, const VideoInfo& source, const PixelFormat& target, ColorRange range)
         : device_(std::move(device)),
-          from_(checked(source.format)),
-          info_(convertedInfo(source, checked(target), range)),
-          recipes_(from_ == target && rangeOf(source) == rangeOf(info_) ? std::vector<PlaneRecipe>()
-                                                                        : planeRecipes(source, info_)) {}
+          source_{.width = source.width, .height = source.height, .format = checked(source.format)},
+          demosaic_(demosaicFor(source, checked(target))) {
+        const VideoInfo& from = demosaic_ ? demosaic_->info() : source;
+        info_ = convertedInfo(from, target, range);
+        if (from.format != target || rangeOf(from) != rangeOf(info_)) recipes_ = planeRecipes(from, info_);
+    }
 
     Frame convert(const Frame& frame) const {
-        if (frame.width != info_.width || frame.height != info_.height || frame.format != from_) {
-            throw UsageError(fmt::format("this converter takes only {}x{} {} frames", info_.width,
-                                         info_.height, defaultLayout(from_)));
+        if (frame.width != source_.width || frame.height != source_.height ||
+            frame.format != source_.format) {
+            throw UsageError(fmt::format("this converter takes only {}x{} {} frames", source_.width,
+                                         source_.height, defaultLayout(source_.format)));
         }
-        if (recipes_.empty()) return frame;
-
-        Frame result = allocateFrame(device_.context(), frame.width, frame.height, info_.format);
+        Frame result = demosaic_ ? demosaic_->apply(device_.context(), frame) : frame;
+        if (!recipes_.empty()) result = followRecipes(result);
         result.time = frame.time;
         result.duration = frame.duration;
         result.damage = frame.damage;
+        return result;
+    }
 
+    const VideoInfo& info() const { return info_; }
+
+private:
+    Frame followRecipes(const Frame& frame) const {
+        Frame result = allocateFrame(device_.context(), frame.width, frame.height, info_.format);
         gpu::Commands commands(device_.context());
         for (uint32_t plane = 0; plane < recipes_.size(); ++plane) {
             recordPlane(commands, recipes_[plane], frame, result, plane);
@@ -68,11 +83,9 @@ public:
         return result;
     }
 
-    const VideoInfo& info() const { return info_; }
-
-private:
     Device device_;
-    PixelFormat from_;
+    VideoInfo source_;
+    std::optional<Demosaic> demosaic_;
     VideoInfo info_;
     std::vector<PlaneRecipe> recipes_;
 };

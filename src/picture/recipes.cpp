@@ -102,7 +102,7 @@ VideoInfo convertedInfo(const VideoInfo& source, const PixelFormat& format, Colo
         target.color.range = defaultRange(format);
     if (range != ColorRange::Unknown) target.color.range = range;
     if (format == from) return target;
-    if (from.model == ColorModel::Bayer || format.model == ColorModel::Bayer) {
+    if (format.model == ColorModel::Bayer) {
         throw UsageError(fmt::format("{} cannot be converted to {}", defaultLayout(from), target.layout));
     }
 

@@ -9,7 +9,7 @@
 
 namespace vulcine {
 
-/// What a stream is once it is converted to another format.
+/// What a stream is once it is converted to another format. A mosaic must be demosaiced first.
 VideoInfo convertedInfo(const VideoInfo& source, const PixelFormat& format, ColorRange range);
 
 /// How to make one plane of a converted frame.

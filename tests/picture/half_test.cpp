@@ -63,8 +63,8 @@ TEST(Half, ScalesToAndFromIntegers) {
 }
 
 TEST(Mosaic, IsNotMistakenForGrey) {
-    const VideoInfo mosaic{.width = 4, .height = 4, .format = pixelFormatOf("bayer_rggb16le")};
-    EXPECT_THROW(Converter(device(), mosaic, pixelFormatOf("gray16le")), UsageError);
+    const VideoInfo grey{.width = 4, .height = 4, .format = pixelFormatOf("gray16le")};
+    EXPECT_THROW(Converter(device(), grey, pixelFormatOf("bayer_rggb16le")), UsageError);
 }
 
 }  // namespace
