@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "codecs/codec.hpp"
+#include "codecs/dng/codec.hpp"
 #include "codecs/dpx/codec.hpp"
 #include "codecs/ffv1/codec.hpp"
 #include "codecs/prores/codec.hpp"
@@ -15,8 +16,9 @@ namespace vulcine {
 namespace {
 
 const std::vector<const Codec*>& registry() {
-    static const std::vector<const Codec*> codecs{&dpx::codec(),        &ffv1::codec(), &prores::codec(),
-                                                  &prores_raw::codec(), &raw::codec(),  &tiff::codec()};
+    static const std::vector<const Codec*> codecs{&dng::codec(),    &dpx::codec(),        &ffv1::codec(),
+                                                  &prores::codec(), &prores_raw::codec(), &raw::codec(),
+                                                  &tiff::codec()};
     return codecs;
 }
 

@@ -19,7 +19,7 @@ std::string withLowerExtension(std::string_view name) {
 }  // namespace
 
 std::optional<NamePattern> NamePattern::parse(const std::string& name) {
-    if (pictureCodecOf(name).empty()) return std::nullopt;
+    if (pictureCodecOf(name).empty() && extensionOf(name) != ".dng") return std::nullopt;
     for (size_t percent = name.size(); percent-- > 0;) {
         if (name[percent] != '%') continue;
         const size_t letter = name.find_first_not_of(decimal, percent + 1);

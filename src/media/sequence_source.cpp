@@ -106,6 +106,7 @@ private:
     /// From the first frame to be read, or the first sound one when salvaging.
     void describeVideo() {
         const std::string codec = pictureCodecOf(sequence_->pictures.front().name);
+        if (codec.empty()) throw DataError(reel_.name + ": these pictures can be written, but not read");
         if (!hasCodec(codec)) useFallback(reel_, codecNamed(codec), options_);
         std::optional<Fault> firstFault;
         int64_t index = next_;

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "picture/sensor.hpp"
 #include "vulcine/codecs.hpp"
 
 namespace vulcine::media {
@@ -35,6 +36,7 @@ const std::map<std::string, Kind>& kinds() {
         {".y4m", {"yuv4mpegpipe", "rawvideo", {"rawvideo"}, Rate | Aspect | Fields | Range}},
         {".raw", {"rawvideo", "rawvideo", {"rawvideo"}, 0}},
         {".dpx", {"", "dpx", {"dpx"}, Rate | holds::Timecode | Aspect | colored | Range | VideoTags | Audio}},
+        {".dng", {"", "dng", {"dng"}, Rate | holds::Timecode | Aspect | Audio}},
         {".tif", {"", "tiff", {"tiff"}, Aspect | Audio}},
         {".tiff", {"", "tiff", {"tiff"}, Aspect | Audio}},
         {".exr", {"", "exr", {"exr"}, Rate | holds::Timecode | Aspect | Audio}},
@@ -70,9 +72,12 @@ std::vector<std::string> lostProperties(const Reel& reel, const Target& target) 
     const Color& color = video.color;
     const bool yCbCr = video.format.model == ColorModel::YCbCr;
     const bool ffv1 = target.codec == "ffv1";
-    // OpenEXR is linear, and has a place for the tags that came from it.
+    // OpenEXR and DNG are linear, and each has a place for some tags. OpenEXR's usual primaries are BT.709's.
     const bool exr = target.codec == "exr";
-    const auto isHeld = [&](const auto& tag) { return exr && tag.first.starts_with("EXR_"); };
+    const bool dng = target.codec == "dng";
+    const auto isHeld = [&](const auto& tag) {
+        return (exr && tag.first.starts_with("EXR_")) || (dng && tag.first.starts_with(sensorTagPrefix));
+    };
     const auto hasSideData = [&](auto... types) { return (reel.sideData.contains(types) || ...); };
     std::vector<std::string> lost;
     const auto check = [&](bool present, unsigned room, const char* name) {
@@ -82,10 +87,11 @@ std::vector<std::string> lostProperties(const Reel& reel, const Target& target) 
     check(video.timecode.has_value(), holds::Timecode, "timecode");
     check(video.sampleAspect.known() && video.sampleAspect.value() != 1, holds::Aspect, "aspect ratio");
     check(video.fieldOrder > FieldOrder::Progressive && !ffv1, holds::Fields, "field order");
-    check(color.primaries != Color::unspecified ||
-              (color.transfer != Color::unspecified && !(exr && color.transfer == AVCOL_TRC_LINEAR)) ||
-              (yCbCr && color.matrix != Color::unspecified),
-          holds::Color, "colour tags");
+    check(
+        (color.primaries != Color::unspecified && !(exr && color.primaries == AVCOL_PRI_BT709)) ||
+            (color.transfer != Color::unspecified && !((exr || dng) && color.transfer == AVCOL_TRC_LINEAR)) ||
+            (yCbCr && color.matrix != Color::unspecified),
+        holds::Color, "colour tags");
     check(color.range == (yCbCr ? ColorRange::Full : ColorRange::Limited), holds::Range, "colour range");
     check(color.siting > ChromaSiting::Left && video.format.chromaShiftX > 0 && target.muxer != "matroska" &&
               target.muxer != "yuv4mpegpipe",
@@ -163,6 +169,12 @@ std::string Target::layoutFor(const std::string& wanted) const {
 void Target::noteLosses(const Reel& reel, Journal& journal) const {
     if (const auto lost = lostProperties(reel, *this); !lost.empty()) {
         journal.note(fmt::format("{} has no room for the {}", extension, fmt::join(lost, ", ")));
+    }
+    if (reel.video.format.model == ColorModel::Bayer && codec != "dng") {
+        if (const uint32_t redPlace = Sensor::of(reel.video).redPlace; redPlace != 0) {
+            journal.note(fmt::format("the mosaic is {}, and other programs will take it for RGGB",
+                                     mosaicPatterns[redPlace]));
+        }
     }
     if (reel.sideData.contains(AV_PKT_DATA_DISPLAYMATRIX) && !has(holds::Rotation) && has(holds::VideoTags) &&
         !isSequence()) {
