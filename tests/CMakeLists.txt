@@ -48,3 +48,13 @@ add_dependencies(tiff_tests vulcine_cli)
 vulcine_add_tests(archive vulcine_jobs nlohmann_json::nlohmann_json)
 target_sources(archive_tests PRIVATE cli/program.cpp dpx/files.cpp tiff/files.cpp)
 add_dependencies(archive_tests vulcine_cli)
+
+vulcine_add_tests(prores_raw vulcine_media nlohmann_json::nlohmann_json)
+target_sources(prores_raw_tests PRIVATE cli/program.cpp)
+add_dependencies(prores_raw_tests vulcine_cli)
+vulcine_vary_subgroups(prores_raw)
+
+# Not a test: it writes the clip on which ProRes RAW is timed.
+add_executable(prores_raw_clip prores_raw/clip_writer/main.cpp prores_raw/generator.cpp)
+target_include_directories(prores_raw_clip PRIVATE .)
+target_link_libraries(prores_raw_clip PRIVATE vulcine_bench)
