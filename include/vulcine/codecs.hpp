@@ -25,7 +25,7 @@ struct CodecInfo {
 
 std::vector<CodecInfo> listCodecs();
 bool hasCodec(std::string_view name);
-/// Every codec decodes, but not every one encodes.
+/// Not every codec encodes. All but `dng` decode.
 bool hasEncoder(std::string_view name);
 
 /// Completes what a container says of a stream with what its first packet says: size, format, layout,

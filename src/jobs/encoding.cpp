@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "picture/color.hpp"
+#include "picture/sensor.hpp"
 
 namespace vulcine::jobs {
 namespace {
@@ -10,8 +11,15 @@ namespace {
 /// Each waits for its frame, which may be queued behind a codec's batch.
 constexpr unsigned reshapingThreads = 8;
 
+/// A mosaic loses its margins when it is demosaiced.
+PictureSize unscaledSize(const VideoInfo& source, const PixelFormat& format) {
+    const bool demosaiced = source.format.model == ColorModel::Bayer && format.model != ColorModel::Bayer;
+    const Sensor::Crop crop = demosaiced ? Sensor::of(source).crop : Sensor::Crop{};
+    return {source.width - crop.left - crop.right, source.height - crop.top - crop.bottom};
+}
+
 Shape shapeOf(const VideoInfo& source, const Coding& coding) {
-    const auto [width, height] = coding.size.value_or(PictureSize{source.width, source.height});
+    const auto [width, height] = coding.size.value_or(unscaledSize(source, pixelFormatOf(coding.layout)));
     return {width, height, pixelFormatOf(coding.layout), coding.range};
 }
 
@@ -42,11 +50,14 @@ const char* nameOf(ColorRange range) {
 }
 
 void noteChanges(const VideoInfo& source, const VideoInfo& result, media::Journal& journal) {
-    if (result.width != source.width || result.height != source.height) {
+    const auto [width, height] = unscaledSize(source, result.format);
+    if (width != source.width || height != source.height) {
+        journal.note(fmt::format("the pictures are cropped to {}x{}, as the camera asks", width, height));
+    }
+    if (result.width != width || result.height != height) {
         const Rational aspect = result.sampleAspect;
         journal.note(fmt::format(
-            "the pictures are scaled from {}x{} to {}x{}{}", source.width, source.height, result.width,
-            result.height,
+            "the pictures are scaled from {}x{} to {}x{}{}", width, height, result.width, result.height,
             aspect == source.sampleAspect
                 ? ""
                 : fmt::format(", and a sample aspect of {}:{} keeps their shape", aspect.num, aspect.den)));
@@ -109,7 +120,8 @@ Coding codingFor(const media::Target& target, const std::map<std::string, std::s
 
 Encoding::Encoding(const Device& device, const VideoInfo& source, const Coding& coding, uint64_t memory,
                    media::Journal& journal)
-    : reshaper_(device, source, shapeOf(source, coding)),
+    : journal_(journal),
+      reshaper_(device, source, shapeOf(source, coding)),
       framesAtOnce_(framesAtOnce(reshaper_, memory)),
       encoder_(device, streamToEncode(source, reshaper_.info(), coding, journal),
                {coding.settings, memory - framesAtOnce_ * reshaper_.bytesPerFrame()}),
@@ -133,6 +145,11 @@ void Encoding::flush(const OnPacket& onPacket) {
 }
 
 void Encoding::encode(const Frame& frame, const OnPacket& onPacket) {
+    if (!frame.tags.empty() && info().codec != "dng") {
+        journal_.note(
+            "the camera's metadata changes within the clip, and only the first frame's is kept; "
+            ".dng keeps that of each");
+    }
     encoder_.send(frame);
     if (const auto packet = encoder_.receive()) onPacket(*packet);
 }

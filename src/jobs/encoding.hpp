@@ -46,6 +46,7 @@ public:
 private:
     void encode(const Frame& frame, const OnPacket& onPacket);
 
+    media::Journal& journal_;
     Reshaper reshaper_;
     uint64_t framesAtOnce_;  ///< That are being reshaped. With 0 the caller's thread does it.
     Encoder encoder_;

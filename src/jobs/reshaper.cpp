@@ -21,9 +21,7 @@ bool isAsFineAs(const PixelFormat& format, const PixelFormat& other) {
 }
 
 /// The format in which to scale: one that is as fine as both ends, and if possible one of them.
-PixelFormat scalingFormat(PixelFormat source, const PixelFormat& target) {
-    if (source.model == ColorModel::Bayer && target.model != ColorModel::Bayer)
-        source.model = ColorModel::Rgb;
+PixelFormat scalingFormat(const PixelFormat& source, const PixelFormat& target) {
     if (isAsFineAs(source, target)) return source;
     if (isAsFineAs(target, source)) return target;
     const PixelFormat& deeper = significantBits(target) > significantBits(source) ? target : source;
@@ -35,10 +33,6 @@ PixelFormat scalingFormat(PixelFormat source, const PixelFormat& target) {
             .half = deeper.half};
 }
 
-bool isRgb(const PixelFormat& format) {
-    return format.model == ColorModel::Rgb || format.model == ColorModel::Bayer;
-}
-
 uint64_t frameBytesOf(const VideoInfo& video) {
     return frameBytes(video.width, video.height, video.format);
 }
@@ -46,6 +40,11 @@ uint64_t frameBytesOf(const VideoInfo& video) {
 }  // namespace
 
 Reshaper::Reshaper(const Device& device, VideoInfo source, const Shape& shape) : info_(std::move(source)) {
+    if (info_.format.model == ColorModel::Bayer && shape.format.model != ColorModel::Bayer) {
+        // Demosaicing crops, and makes linear light only for floats.
+        addConversion(device,
+                      {shape.width, shape.height, {ColorModel::Rgb, shape.format.isFloat() ? 32U : 16U}});
+    }
     if (shape.width != info_.width || shape.height != info_.height) {
         const PixelFormat format = scalingFormat(info_.format, shape.format);
         if (format != info_.format) {
@@ -59,7 +58,7 @@ Reshaper::Reshaper(const Device& device, VideoInfo source, const Shape& shape) :
 
 void Reshaper::addConversion(const Device& device, const Shape& shape) {
     VideoInfo source = info_;
-    if (isRgb(source.format) && !isRgb(shape.format)) {
+    if (source.format.model == ColorModel::Rgb && shape.format.model != ColorModel::Rgb) {
         // Without a tag, the matrix is that of the size which the frames will have in the end.
         source.color.matrix =
             lumaWeightsOf({.width = shape.width, .height = shape.height, .color = source.color}).code;

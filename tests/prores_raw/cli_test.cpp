@@ -103,7 +103,7 @@ TEST_F(ProResRawCli, GivesEachDngItsTimecode) {
 
 TEST_F(ProResRawCli, DevelopsForAnyEncoder) {
     writeOrangeClip({{.width = 1280, .height = 16}, {.width = 1280, .height = 16, .blueBalance = 2.5F}});
-    ASSERT_TRUE(ended(vulcine("convert clip.mov out.mov --pix-fmt yuv422p10le --no-fallback"), 0));
+    ASSERT_TRUE(ended(vulcine("convert clip.mov out.mov --no-fallback"), 0));
     EXPECT_EQ(entries("out.mov", "stream=color_space,color_transfer,color_primaries"), "bt709,bt709,bt709");
     // Orange is 0.668, 0.409 and 0.186 after BT.709's transfer function.
     const Mosaic samples = samplesIn<uint16_t>(pixels("out.mov", "yuv422p10le"));
@@ -113,6 +113,21 @@ TEST_F(ProResRawCli, DevelopsForAnyEncoder) {
         EXPECT_NEAR(samples.at(frame + area), 385.7, 2);
         EXPECT_NEAR(samples.at(frame + area * 3 / 2), 637.3, 2);
     }
+}
+
+TEST_F(ProResRawCli, SaysWhenAFramesOwnMetadataIsLost) {
+    writeOrangeClip({camera, {.width = 64, .height = 48, .gain = 5}});
+    EXPECT_TRUE(ended(vulcine("convert clip.mov out.mkv"), 0, {"metadata changes"}));
+}
+
+TEST_F(ProResRawCli, CropsAndScalesInLinearLight) {
+    writeOrangeClip({{.width = 64, .height = 48, .crop = {2, 2, 4, 4}}});
+    const Outcome outcome = vulcine("convert clip.mov out.raw --pix-fmt gbrp16");
+    EXPECT_TRUE(ended(outcome, 0, {"cropped to 60x40"}));
+    EXPECT_THAT(outcome.err, Not(HasSubstr("scaled")));
+    ASSERT_TRUE(ended(vulcine("convert clip.mov out.exr --pix-fmt gbrpf16 --size 30x20"), 0));
+    ASSERT_TRUE(ended(vulcine("convert out.exr light.raw --pix-fmt rgbf32"), 0));
+    EXPECT_NEAR(samplesIn<float>(readFile("light.raw")).at(0), orange[0], 0.002);
 }
 
 TEST_F(ProResRawCli, ReportsADamagedTile) {
