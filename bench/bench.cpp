@@ -31,6 +31,8 @@ constexpr size_t mostPeerFrames = 2400;
 /// Two decoders of a lossy codec agree at least this well, and no encoder does worse than that, in dB.
 constexpr double leastAgreement = 60;
 constexpr double leastQuality = 15;
+/// FFmpeg's CPU decoder of ProRes RAW is biased by a quantiser step.
+constexpr double leastRawAgreement = 45;
 
 size_t bytesOf(const std::vector<Packet>& packets) {
     size_t bytes = 0;
@@ -202,8 +204,8 @@ private:
                                                      video.layout))),
                 "decode");
         if (!peer_ || exactPeer || options_.reduction != 1) return;
-        require(psnrOf(pictures, peerPictures(peerInput_, video), video.format.depth) >= leastAgreement,
-                "decode");
+        const double least = video.codec == "prores_raw" ? leastRawAgreement : leastAgreement;
+        require(psnrOf(pictures, peerPictures(peerInput_, video), video.format.depth) >= least, "decode");
     }
 
     void timeDecoding() {

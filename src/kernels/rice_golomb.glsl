@@ -1,6 +1,7 @@
 // Codes that are Golomb-Rice for small values and exponential-Golomb beyond: RDD 36, 7.1.1.1.
 
 // RICE_EXP_COMBO_CODE(lastRiceQ, kRice, kExp). As a macro it can fill constant tables.
+// It counts the Golomb-Rice values modulo 256.
 #define CODEBOOK(lastRiceQ, kRice, kExp) \
     uint((lastRiceQ) | (kRice) << 8 | (kExp) << 16 | ((lastRiceQ) + 1) << (kRice) << 24)
 #define EXP_GOLOMB_CODEBOOK(k) CODEBOOK(0, k, (k) + 1)

@@ -61,6 +61,7 @@ public:
         result.time = frame.time;
         result.duration = frame.duration;
         result.damage = frame.damage;
+        result.tags = frame.tags;
 
         gpu::Commands commands(device_.context());
         for (uint32_t plane = 0; plane < planes_.size(); ++plane) {

@@ -10,7 +10,7 @@ using Commands = Cli;
 TEST_F(Commands, UsageErrorsExitWith2) {
     makeScans(1);
     for (const char* arguments :
-         {"", "transmogrify", "convert scans", "convert scans a.xyz", "convert scans a.mov",
+         {"", "transmogrify", "convert scans", "convert scans a.xyz", "convert scans a.avi",
           "convert scans out/", "convert scans a.mkv --codec dpx", "convert scans a.mkv --pix-fmt nothing",
           "convert scans a.mkv --frames 3:2", "convert scans a.mkv --frames 3",
           "convert scans a.mkv --frames 1:", "convert scans a.mkv --fps 0", "convert scans a.mkv --fps 24x",

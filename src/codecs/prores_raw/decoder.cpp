@@ -116,7 +116,7 @@ private:
                      .tileCount = static_cast<uint32_t>(header.tiles.size()),
                      .stride = task.frame.planes[0].stride,
                      .redPlace = header.sensor.redPlace};
-        std::ranges::transform(scanOrder, job.weights, [&](uint32_t i) { return header.weights[i]; });
+        std::ranges::transform(interlacedScan, job.weights, [&](uint32_t i) { return header.weights[i]; });
         std::ranges::copy(header.curve, job.curve);
         return job;
     }

@@ -5,19 +5,13 @@
 #ifndef VULCINE_CODECS_PRORES_RAW_PRORES_RAW_H
 #define VULCINE_CODECS_PRORES_RAW_PRORES_RAW_H
 
-#include "kernels/shared.h"
+#include "kernels/scans.h"
 
 VULCINE_BEGIN_SHARED(vulcine::prores_raw)
 
 const uint squareSide = 16;
 const uint placeCount = 4;
 const uint curveSegments = 8;
-
-// Where in a block, counting in rows, each scan index lies. It is ProRes's order for fields.
-const uint scanOrder[64] = {0,  8,  1,  9,  16, 24, 17, 25, 2,  10, 3,  11, 18, 26, 19, 27,
-                            32, 40, 33, 34, 41, 48, 56, 49, 42, 35, 43, 50, 57, 58, 51, 59,
-                            4,  12, 5,  6,  13, 20, 28, 21, 14, 7,  15, 22, 29, 36, 44, 37,
-                            30, 23, 31, 38, 45, 52, 60, 53, 46, 39, 47, 54, 61, 62, 55, 63};
 
 const uint tilesPerGroup = 16;    // In `read_streams`.
 const uint squaresPerGroup = 16;  // In `transform`.

@@ -7,7 +7,12 @@
 
 #include "codecs/prores_raw/strips.glsl"
 
-layout(local_size_x = tilesPerGroup * placeCount) in;
+const uint laneCount = tilesPerGroup * placeCount;
+layout(local_size_x = laneCount) in;
+
+uint ownLane() {
+    return gl_LocalInvocationIndex;
+}
 
 #include "kernels/bit_reader.glsl"
 #include "kernels/rice_golomb.glsl"
@@ -59,6 +64,7 @@ void readIntoStrips(Address first, uint blocks, uint scale) {
         const Address line = first + scanIndex * scanBytes;
         uvec4 lastEight = uvec4(0);
         [[dont_unroll]] for (uint block = 0; block < blocks; ++block) {
+            if (block % squaresPerStrip == 0) reserveBits(reader, squaresPerStrip * mostCoefficientBits);
             const uint coefficient = readCoefficient(scanIndex, block, quantizer);
             lastEight = lastEight >> 16 | uvec4(lastEight.yzw, coefficient) << 16;
             if (blocks < squaresPerStrip) {

@@ -7,6 +7,7 @@
 #include "codecs/prores_raw/codebooks.glsl"
 
 const uint endless = 1u << 30;
+const uint mostCoefficientBits = 3 * 32;  // A count, a run, and a level with its sign.
 
 BitReader reader;
 bool stopped = false;  // At bits that are no codeword.
@@ -25,7 +26,6 @@ uint countBook = firstCountBook;
 
 // A symbol of up to 31 bits, which leaves room for a sign. Longer ones would be out of range.
 uint readSymbol(uint book) {
-    refill(reader);
     uint size;
     const uint symbol = decodeCodeword(peekBits(reader), book, size);
     stopped = size > 31;
@@ -86,8 +86,11 @@ int readAc() {
 bool endsSoundly(uint size) {
     const uvec2 position = readPosition(reader);
     if (broken || 8 * position.x + position.y > 8 * size) return false;
-    if (!stopped) readBits(reader, 31);
+    if (!stopped) reader.used += 31;
     uint rest = 0;
-    for (uint byte = position.x; byte < size; byte += 3) rest |= readBits(reader, 24);
+    for (uint byte = position.x; byte < size; byte += 3) {
+        reserveBits(reader, 24);
+        rest |= readBits(reader, 24);
+    }
     return rest == 0;
 }

@@ -35,7 +35,7 @@ uint linearize(int unclipped) {
 void decodeBlock(Address coefficients, uint square, uint place) {
     int block[64];
     [[unroll]] for (uint scanIndex = 0; scanIndex < 64; ++scanIndex) {
-        block[scanOrder[scanIndex]] = int(Coefficients(coefficients + scanIndex * scanBytes).at[0]);
+        block[interlacedScan[scanIndex]] = int(Coefficients(coefficients + scanIndex * scanBytes).at[0]);
     }
     const int mean = midCode + block[0];
     block[0] = 0;
