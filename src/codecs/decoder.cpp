@@ -39,8 +39,8 @@ public:
             return decoder_->parse(data);
         });
         // After a flush, the caller may well be waiting for this frame alone.
-        const auto pieces = queue_->flushed() ? gpu::Pieces::Small : gpu::Pieces::Large;
-        job.uploads = gpu::startUpload(device_.context(), transfers_, packet.data, job.packet, pieces);
+        job.uploads =
+            gpu::startUpload(device_.context(), transfers_, packet.data, job.packet, queue_->flushed());
         if (!job.uploads.empty()) throttle(job.uploads.back(), packet.data.size());
         queue_->push(std::move(job), packet.data.size() + decoder_->workingBytes(packet.data) +
                                          frameBytes(stream_.width, stream_.height, stream_.format));

@@ -52,6 +52,7 @@ private:
     std::vector<Queue> transfer_;
     std::vector<std::unique_ptr<Recording>> spare_;
     std::vector<StageTiming> timings_;
+    unsigned submissions_ = 0;  ///< In all queues.
 };
 
 }  // namespace vulcine::gpu

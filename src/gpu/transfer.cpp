@@ -1,7 +1,9 @@
 #include "gpu/transfer.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
+#include <mutex>
 
 #include "gpu/commands.hpp"
 #include "gpu/memory_pool.hpp"
@@ -9,26 +11,52 @@
 namespace vulcine::gpu {
 namespace {
 
+/// Ordinary memory is staged this much at a time, which spreads a large packet over several threads.
+constexpr size_t pieceSize = 4 << 20;
+constexpr size_t urgentShare = 512 << 10;
+
 void copyNow(Context& context, Engine engine, const Buffer& from, const Buffer& to) {
     Commands commands(context, engine);
     commands.copy(from, to);
     commands.run();
 }
 
+/// Threads copy shares of it to pinned memory, and the last to finish submits it.
+class Piece {
+public:
+    Piece(Context& context, Bytes from, Buffer to)
+        : context_(context), from_(std::move(from)), to_(std::move(to)), left_(from_.size()) {}
+
+    void stage(size_t offset, size_t size) {
+        // Not before it is needed, since many pieces may be waiting their turn.
+        std::call_once(allocated_,
+                       [&] { staging_ = context_.allocate(std::bit_ceil(from_.size()), Memory::Pinned); });
+        std::ranges::copy(from_.slice(offset, size), staging_.bytes().data() + offset);
+        if ((left_ -= size) == 0)
+            copyNow(context_, Engine::Upload, std::exchange(staging_, {}).slice(0, from_.size()), to_);
+    }
+
+private:
+    Context& context_;
+    Bytes from_;
+    Buffer to_;
+    std::once_flag allocated_;
+    Buffer staging_;
+    std::atomic<size_t> left_;
+};
+
 std::vector<std::function<void()>> uploadSteps(Context& context, const Bytes& from, const Buffer& to,
-                                               Pieces pieces) {
+                                               size_t share) {
     if (const auto pinned = context.pool(Memory::Pinned).find(from)) {
         return {[&context, from, pinned, to] { copyNow(context, Engine::Upload, *pinned, to); }};
     }
-    const auto pieceSize = static_cast<size_t>(pieces);
     std::vector<std::function<void()>> steps;
-    for (size_t offset = 0; offset < from.size(); offset += pieceSize) {
-        const size_t size = std::min(pieceSize, from.size() - offset);
-        steps.emplace_back([&context, piece = from.slice(offset, size), target = to.slice(offset, size)] {
-            const Buffer staging = context.allocate(std::bit_ceil(piece.size()), Memory::Pinned);
-            std::ranges::copy(piece, staging.bytes().data());
-            copyNow(context, Engine::Upload, staging.slice(0, piece.size()), target);
-        });
+    for (size_t start = 0; start < from.size(); start += pieceSize) {
+        const size_t size = std::min(pieceSize, from.size() - start);
+        const auto piece = std::make_shared<Piece>(context, from.slice(start, size), to.slice(start, size));
+        for (size_t offset = 0; offset < size; offset += share) {
+            steps.emplace_back([=] { piece->stage(offset, std::min(share, size - offset)); });
+        }
     }
     return steps;
 }
@@ -36,13 +64,13 @@ std::vector<std::function<void()>> uploadSteps(Context& context, const Bytes& fr
 }  // namespace
 
 void upload(Context& context, const Bytes& from, const Buffer& to) {
-    for (const auto& step : uploadSteps(context, from, to, Pieces::Large)) step();
+    for (const auto& step : uploadSteps(context, from, to, pieceSize)) step();
 }
 
 std::vector<std::shared_future<void>> startUpload(Context& context, ThreadPool& threads, const Bytes& from,
-                                                  const Buffer& to, Pieces pieces) {
+                                                  const Buffer& to, bool urgent) {
     std::vector<std::shared_future<void>> started;
-    for (auto& step : uploadSteps(context, from, to, pieces))
+    for (auto& step : uploadSteps(context, from, to, urgent ? urgentShare : pieceSize))
         started.emplace_back(threads.submit(std::move(step)));
     return started;
 }

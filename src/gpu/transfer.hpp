@@ -12,12 +12,10 @@ namespace vulcine::gpu {
 /// Copies host memory to the start of a device buffer and waits.
 void upload(Context& context, const Bytes& from, const Buffer& to);
 
-/// Ordinary memory is staged in pieces. Small ones get one packet there sooner, and large ones cost less.
-enum class Pieces : size_t { Small = 512 << 10, Large = 4 << 20 };
-
 /// The same in the background, in pieces that several threads stage at once. Wait for them all.
+/// If it is `urgent`, several threads share each piece too.
 std::vector<std::shared_future<void>> startUpload(Context& context, ThreadPool& threads, const Bytes& from,
-                                                  const Buffer& to, Pieces pieces);
+                                                  const Buffer& to, bool urgent);
 
 /// Copies a device buffer to pinned memory, after `headroom` bytes that are left for the caller, and waits.
 Bytes download(Context& context, const Buffer& from, size_t headroom = 0);

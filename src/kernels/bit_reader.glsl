@@ -18,14 +18,16 @@ struct BitReader {
 void stageBits(inout BitReader reader) {
     reader.stretchStart += reader.used / 128 * 16;
     reader.used %= 128;
-    uvec4 quads[stretchWords / 4];
-    [[unroll]] for (uint i = 0; i < stretchWords / 4; ++i) {
-        quads[i] = reader.quads.at[min(reader.stretchStart + 16 * i, reader.end) / 16];
-    }
-    const int bitsLeft = 8 * clamp(int(reader.end - reader.stretchStart), 0, int(4 * stretchWords));
-    [[unroll]] for (int i = 0; i < stretchWords; ++i) {
-        const uint pastEnd = uint(0xFFFFFFFFul >> clamp(bitsLeft - 32 * i, 0, 32));
-        bitStretches[i][ownLane()] = swapBytes(quads[i / 4][i % 4]) & ~pastEnd;
+    [[dont_unroll]] for (uint first = 0; first < stretchWords; first += 16) {
+        const uint offset = reader.stretchStart + 4 * first;
+        uvec4 quads[4];
+        [[unroll]] for (uint i = 0; i < 4; ++i) quads[i] =
+            reader.quads.at[min(offset + 16 * i, reader.end) / 16];
+        const int bitsLeft = 8 * clamp(int(reader.end - offset), 0, 64);
+        [[unroll]] for (int i = 0; i < 16; ++i) {
+            const uint pastEnd = uint(0xFFFFFFFFul >> clamp(bitsLeft - 32 * i, 0, 32));
+            bitStretches[first + i][ownLane()] = swapBytes(quads[i / 4][i % 4]) & ~pastEnd;
+        }
     }
 }
 

@@ -72,11 +72,11 @@ void describeCoding(VideoInfo& stream, const FrameHeader& header) {
     if (header.alphaBits != 0) stream.details["alpha"] = fmt::format("{} bits", header.alphaBits);
 }
 
-uint64_t framesToFill(const gpu::Context& context, const VideoInfo& stream) {
+uint64_t framesToFill(const gpu::Context& context, const VideoInfo& stream, uint64_t subgroupsInTurn) {
     const uint64_t slices = uint64_t{divideUp(stream.width, macroblockSize << log2LongestSlice)} *
                             divideUp(stream.height, macroblockSize);
     const uint64_t lanes = uint64_t{context.concurrentSubgroups()} * context.info().subgroupSize;
-    return std::clamp<uint64_t>(divideUp(6 * lanes, colorParts * slices), 1, 256);
+    return std::clamp<uint64_t>(divideUp(subgroupsInTurn * lanes, colorParts * slices), 1, 256);
 }
 
 const Codec& codec() {

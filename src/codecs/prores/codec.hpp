@@ -16,7 +16,8 @@ PixelFormat formatOf(const FrameHeader& header, const VideoInfo& stream);
 /// Sets the layout and details of a stream of such frames.
 void describeCoding(VideoInfo& stream, const FrameHeader& header);
 
-/// A batch of frames that fills the device, where each has a lane for every part of every slice.
-uint64_t framesToFill(const gpu::Context& context, const VideoInfo& stream);
+/// A batch of frames that fills the device, where each has a lane for every part of every slice, and so
+/// many subgroups take turns to hide each other's waits.
+uint64_t framesToFill(const gpu::Context& context, const VideoInfo& stream, uint64_t subgroupsInTurn);
 
 }  // namespace vulcine::prores

@@ -67,33 +67,37 @@ void decodeDc(inout PartReader reader, uint blocks) {
     }
 }
 
-// Reads a run, a level and a sign, unless the run leads to `end` or beyond. Zeros after the last code do.
-bool decodeAc(inout PartReader reader, uint end, inout uint token) {
+// Reads a run, a level and a sign, and returns the position that they lead to. From `end` on, where the zeros
+// after the last code lead too, nothing is taken. So it may be called again, and needs no branch.
+uint decodeAc(inout PartReader reader, uint end, inout uint token) {
     const uint bits = peekBits(reader.bits);
     int runKind;
     const uint run = decodeInContext(bits, reader.runContext, runKind);
     const uint levelBits = bitsAcross(bits, peekBits(reader.bits, 1), runKind);
     int levelKind;
     const uint symbol = decodeInContext(levelBits, runContexts + reader.levelContext, levelKind);
-    reader.position += run + 1;
-    if (reader.position >= end) return false;
-
-    reader.bits.used += (runKind & 31) + (levelKind & 31) + 1;
-    reader.flags |= levelKind;
-    reader.runContext = min(run, runContexts - 1);
-    reader.levelContext = min(symbol, levelContexts - 1);
     const uint sign = uint(int(levelBits << (levelKind & 31)) >> 31);
-    token = ((symbol ^ sign) + 1 + sign << positionBits) + reader.position;
-    return true;
+    const uint position = reader.position + run + 1;
+
+    const bool taken = position < end;
+    reader.bits.used = mix(reader.bits.used, reader.bits.used + 1 + (runKind & 31) + (levelKind & 31), taken);
+    reader.flags |= mix(0, levelKind, taken);
+    reader.position = mix(reader.position, position, taken);
+    reader.runContext = mix(reader.runContext, min(run, runContexts - 1), taken);
+    reader.levelContext = min(symbol, levelContexts - 1);
+    token = mix(token, ((symbol ^ sign) + 1 + sign << positionBits) + position, taken);
+    return position;
 }
 
-void decodeAllAc(inout PartReader reader, uint end) {
-    for (bool more = true; more;) {
+// Returns the position that ended it.
+uint decodeAllAc(inout PartReader reader, uint end) {
+    uint position;
+    do {
         reserveBits(reader.bits, 4 * 64);
-        more = decodeAc(reader, end, reader.tokens.x) && decodeAc(reader, end, reader.tokens.y) &&
-               decodeAc(reader, end, reader.tokens.z) && decodeAc(reader, end, reader.tokens.w);
+        [[unroll]] for (uint i = 0; i < 4; ++i) position = decodeAc(reader, end, reader.tokens[i]);
         storeTokens(reader);
-    }
+    } while (position < end);
+    return position;
 }
 
 // Both scans start with the square of lowest frequencies, so a reduced picture needs only their start.
@@ -101,13 +105,13 @@ bool decodePart(CodedPart coded, Quads quads, uint blocks, out uint quadCount) {
     PartReader reader = PartReader(openBits(coded.data, coded.size, 0, 0), 0, blocks - 1, initialRun,
                                    initialLevelSymbol, uvec4(0), quads, 0);
     decodeDc(reader, blocks);
-    decodeAllAc(reader, blockSize * blockSize * blocks);
+    const uint next = decodeAllAc(reader, blockSize * blockSize * blocks);
     quadCount = reader.quadCount;
 
     const uvec2 reached = readPosition(reader.bits);
     const int bitsLeft = int(8 * (coded.size - reached.x) - reached.y);
     const bool ended = bitsLeft < 32 && peekBits(reader.bits) == 0;
-    return (reader.flags & tooLong) == 0 && bitsLeft >= 0 && (ended || reader.position < 64 * blocks);
+    return (reader.flags & tooLong) == 0 && bitsLeft >= 0 && (ended || next < 64 * blocks);
 }
 
 void main() {

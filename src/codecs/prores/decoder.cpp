@@ -50,7 +50,7 @@ public:
     gpu::BatchPlan plan() const override {
         const uint64_t macroblocks =
             uint64_t{divideUp(stream_.width, macroblockSize)} * (stream_.height / macroblockSize + 2);
-        return {.items = framesToFill(context_, stream_),
+        return {.items = framesToFill(context_, stream_, 6),
                 .bytesPerItem = macroblocks * (tokenBytes() + 2 * summaryBytes),
                 .threads = 3};
     }

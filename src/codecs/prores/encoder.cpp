@@ -97,7 +97,7 @@ public:
     gpu::BatchPlan plan() const override {
         const uint64_t alpha =
             header_.alphaBits != 0 ? slices_ * (uint64_t{256 << log2LongestSlice} * 18 / 8) : 0;
-        return {.items = framesToFill(context_, stream_),
+        return {.items = framesToFill(context_, stream_, 11),
                 .bytesPerItem = workspaceBytes() + 2 * (common_.budget + alpha + marginBytes()),
                 .threads = 3};
     }

@@ -59,7 +59,8 @@ public:
             subgroupsInTurn * context_.concurrentSubgroups() * context_.info().subgroupSize;
         const uint64_t frames = divideUp(lanes, uint64_t{stripsPerRow_} * rows_ * placeCount);
         return {.items = std::min<uint64_t>(frames, 64),
-                .bytesPerItem = stripsSize() + (sizeof(Tile) + placeCount) * columns_ * rows_};
+                .bytesPerItem = stripsSize() + (sizeof(Tile) + placeCount) * columns_ * rows_,
+                .threads = 3};
     }
 
     std::any parse(std::span<const uint8_t> packet) const override {
