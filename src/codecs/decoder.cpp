@@ -39,8 +39,8 @@ public:
             return decoder_->parse(data);
         });
         // After a flush, the caller may well be waiting for this frame alone.
-        job.uploads =
-            gpu::startUpload(device_.context(), transfers_, packet.data, job.packet, queue_->flushed());
+        job.urgent = queue_->flushed();
+        job.uploads = gpu::startUpload(device_.context(), transfers_, packet.data, job.packet, job.urgent);
         if (!job.uploads.empty()) throttle(job.uploads.back(), packet.data.size());
         queue_->push(std::move(job), packet.data.size() + decoder_->workingBytes(packet.data) +
                                          frameBytes(stream_.width, stream_.height, stream_.format));
@@ -68,6 +68,7 @@ private:
         uint64_t index;
         int64_t time;
         int64_t duration;
+        bool urgent;
         gpu::Buffer packet;
         std::future<std::any> header;
         std::vector<std::shared_future<void>> uploads;
@@ -116,6 +117,9 @@ private:
                 frame.damage.push_back({.cause = error.what()});
                 fillBlack(blanking, frame, stream_.color.range);
             }
+            if (job.urgent)
+                pollBriefly(
+                    [&] { return std::ranges::all_of(job.uploads, isReady<std::shared_future<void>>); });
             for (const auto& upload : job.uploads) upload.get();
             results.push_back({job.index, std::move(frame)});
         }

@@ -90,6 +90,7 @@ private:
     void collect() {
         Batch batch = std::move(running_.front());
         running_.pop_front();
+        if (flushed_ && sizes_.size() == 1) pollBriefly([&] { return isReady(batch.results); });
         try {
             for (Result& result : batch.results.get()) finished_.push_back(std::move(result));
         } catch (...) {

@@ -1,18 +1,13 @@
 #include "gpu/queues.hpp"
 
 #include <algorithm>
-#include <chrono>
+
+#include "util/thread_pool.hpp"
 
 namespace vulcine::gpu {
 namespace {
 
 constexpr uint32_t timestampsPerPool = 256;
-
-/// Waking a thread can take as long as a short submission, and with no other work to hide it, that counts.
-void pollBriefly(const vk::raii::Fence& fence) {
-    const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(500);
-    while (fence.getStatus() == vk::Result::eNotReady && std::chrono::steady_clock::now() < end) continue;
-}
 
 }  // namespace
 
@@ -94,7 +89,9 @@ void Queues::run(std::unique_ptr<Recording> recording, Engine engine) {
     const bool alone = ++submissions_ == 1;
     lock.unlock();
 
-    if (alone && gpu_->adapter.info.kind != DeviceInfo::Kind::Cpu) pollBriefly(recording->done);
+    if (alone && gpu_->adapter.info.kind != DeviceInfo::Kind::Cpu) {
+        pollBriefly([&] { return recording->done.getStatus() != vk::Result::eNotReady; });
+    }
     std::ignore = gpu_->device.waitForFences(*recording->done, VK_TRUE, UINT64_MAX);
     gpu_->device.resetFences(*recording->done);
     recording->pool.reset();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <deque>
 #include <functional>
@@ -48,6 +49,14 @@ private:
 template <class Future>
 bool isReady(const Future& future) {
     return future.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+}
+
+/// Puts off going to sleep until `done()`, for up to a millisecond. Waking a thread can take as long as a
+/// short task, and with no other work to hide it, that counts.
+template <class Predicate>
+void pollBriefly(const Predicate& done) {
+    const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(1);
+    while (!done() && std::chrono::steady_clock::now() < end) std::this_thread::yield();
 }
 
 }  // namespace vulcine

@@ -20,6 +20,7 @@ const uint bins = binsEach * invocations;
 shared uint stepBytes[bins];
 shared uint subtotals[invocations];
 shared uint cheapestBytes;
+shared uint finestBytes;
 shared uint lowestBinTaken;
 
 // The sum of `value` over the invocations before this one, and over all of them.
@@ -104,17 +105,21 @@ bool stepUp(inout Climb climb, uint slice, int lowestBin) {
 void fillHistogram() {
     for (uint bin = gl_LocalInvocationIndex; bin < bins; bin += invocations) stepBytes[bin] = 0;
     cheapestBytes = 0;
+    finestBytes = 0;
     lowestBinTaken = 0;
     barrier();
     uint cheapest = 0;
+    uint finest = 0;
     for (uint slice = gl_LocalInvocationIndex; slice < args.sliceCount; slice += invocations) {
         Climb climb = startClimb(slice);
         cheapest += climb.bytes;
+        finest += climb.sizes[0];
         for (uint before = climb.bytes; stepUp(climb, slice, 0); before = climb.bytes) {
             atomicAdd(stepBytes[climb.bin], climb.bytes - before);
         }
     }
     atomicAdd(cheapestBytes, cheapest);
+    atomicAdd(finestBytes, finest);
     barrier();
 }
 
@@ -134,7 +139,7 @@ void findLowestBin() {
 // Each move keeps one rung, and only a move to finer rungs can be undone, so the search ends.
 uint nextWindowState(uint window, uint state) {
     if (cheapestBytes > args.budget && window + windowRungs < rungCount) return windowMovedCoarser;
-    if (lowestBinTaken == 0 && window > 0 && state != windowMovedCoarser) return windowMovedFiner;
+    if (finestBytes <= args.budget && window > 0 && state != windowMovedCoarser) return windowMovedFiner;
     return windowSettled;
 }
 
