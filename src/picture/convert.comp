@@ -18,6 +18,9 @@ layout(constant_id = 3) const uint firstResampled = 1;  // The sources before it
 layout(constant_id = 4) const bool sourceHalf = false;
 layout(constant_id = 5) const bool targetHalf = false;
 
+// The coarsening across where it is 1 or -1 and there is none down, as for 4:2:2. It unrolls the filter.
+layout(constant_id = 6) const int onlyAcross = 0;
+
 ARGUMENTS(ConvertArguments);
 
 const bool sourceFloat = sourceBytes == 4 || sourceHalf;
@@ -85,19 +88,28 @@ ivec3 sampleSources(uint x, uint y) {
     [[unroll]] for (uint i = 0; i < firstResampled; ++i) values[i] = loadFixed(i, x, y);
     if (firstResampled == sourceCount) return values;
 
-    Filter across = filterFor(args.across);
-    Filter down = filterFor(args.down);
-    i64vec3 sums = i64vec3(0);
-    for (int rowNumber = 0; rowNumber < down.taps; ++rowNumber) {
-        Tap row = findTap(args.down, y, rowNumber);
-        for (int columnNumber = 0; columnNumber < across.taps; ++columnNumber) {
-            Tap column = findTap(args.across, x, columnNumber);
+    const Axis columns =
+        onlyAcross != 0 ? Axis(args.across.sourceCount, onlyAcross, args.across.siting, 0) : args.across;
+    const Axis rows = onlyAcross != 0 ? Axis(args.down.sourceCount, 0, 0, 0) : args.down;
+    i64vec3 floatSums = i64vec3(0);
+    ivec3 integerSums = ivec3(0);
+    for (int rowNumber = 0; rowNumber < filterFor(rows).taps; ++rowNumber) {
+        Tap row = findTap(rows, y, rowNumber);
+        for (int columnNumber = 0; columnNumber < filterFor(columns).taps; ++columnNumber) {
+            Tap column = findTap(columns, x, columnNumber);
+            const int weight = row.weight * column.weight;
             [[unroll]] for (uint i = firstResampled; i < sourceCount; ++i) {
-                sums[i] += int64_t(loadFixed(i, column.index, row.index)) * (row.weight * column.weight);
+                if (sourceFloat) {
+                    floatSums[i] += int64_t(loadFixed(i, column.index, row.index)) * weight;
+                } else {
+                    integerSums[i] += int(loadSource(i, column.index, row.index)) * weight;
+                }
             }
         }
     }
-    return values + ivec3(sums >> (across.weightBits + down.weightBits));
+    const int weightBits = filterFor(columns).weightBits + filterFor(rows).weightBits;
+    return values +
+           (sourceFloat ? ivec3(floatSums >> weightBits) : integerSums << integerFraction - weightBits);
 }
 
 uint convertSample(uint x, uint y) {

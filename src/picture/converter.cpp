@@ -30,9 +30,11 @@ void recordPlane(gpu::Commands& commands, const PlaneRecipe& recipe, const Frame
         arguments.sourceStrides[i] = source.planes[recipe.sources[i]].stride;
     }
     const uint32_t targetBytes = target.format.bytesPerSample();
-    const gpu::Kernel kernel(shaders::picture_convert,
-                             {source.format.bytesPerSample(), targetBytes, sourceCount, recipe.firstResampled,
-                              source.format.half, target.format.half});
+    const bool onlyAcross = arguments.down.coarsening == 0 && arguments.across.coarsening % 2 != 0;
+    const gpu::Kernel kernel(
+        shaders::picture_convert,
+        {source.format.bytesPerSample(), targetBytes, sourceCount, recipe.firstResampled, source.format.half,
+         target.format.half, static_cast<uint32_t>(onlyAcross ? arguments.across.coarsening : 0)});
     commands.dispatch(kernel, arguments,
                       {divideUp(arguments.width * targetBytes, 4 * convertGroupWidth),
                        divideUp(arguments.height, convertGroupHeight)});
