@@ -49,6 +49,12 @@ vulcine_add_tests(archive vulcine_jobs nlohmann_json::nlohmann_json)
 target_sources(archive_tests PRIVATE cli/program.cpp dpx/files.cpp tiff/files.cpp)
 add_dependencies(archive_tests vulcine_cli)
 
+vulcine_add_tests(prores nlohmann_json::nlohmann_json)
+target_sources(prores_tests PRIVATE cli/program.cpp)
+add_dependencies(prores_tests vulcine_cli)
+vulcine_vary_subgroups(prores)
+set_property(TEST prores_subgroup4 prores_subgroup16 APPEND PROPERTY ENVIRONMENT "GTEST_FILTER=-Ffmpeg.*:ProResCli.*")
+
 vulcine_add_tests(prores_raw vulcine_media nlohmann_json::nlohmann_json)
 target_sources(prores_raw_tests PRIVATE cli/program.cpp)
 add_dependencies(prores_raw_tests vulcine_cli)
