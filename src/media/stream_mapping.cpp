@@ -165,6 +165,12 @@ void writeDescription(const Reel& reel, AVFormatContext& context, AVStream& vide
     video.avg_frame_rate = video.r_frame_rate = toAv(info.frameRate);
     video.disposition = AV_DISPOSITION_DEFAULT;
     parameters.field_order = toAv(info.fieldOrder);
+    if (parameters.codec_id == AV_CODEC_ID_PRORES) {
+        // QuickTime's depth says whether there is alpha, and its ProRes files have their fields woven.
+        parameters.bits_per_coded_sample = info.format.alpha ? 32 : 24;
+        if (info.fieldOrder == FieldOrder::TopFirst) parameters.field_order = AV_FIELD_TB;
+        if (info.fieldOrder == FieldOrder::BottomFirst) parameters.field_order = AV_FIELD_BT;
+    }
     parameters.color_primaries = static_cast<AVColorPrimaries>(info.color.primaries);
     parameters.color_trc = static_cast<AVColorTransferCharacteristic>(info.color.transfer);
     parameters.color_space = static_cast<AVColorSpace>(info.color.matrix);

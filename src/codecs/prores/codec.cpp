@@ -6,6 +6,7 @@
 
 #include "codecs/prores/profiles.hpp"
 #include "util/math.hpp"
+#include "vulcine/error.hpp"
 
 namespace vulcine::prores {
 namespace {
@@ -36,6 +37,11 @@ void mergeFieldOrder(VideoInfo& stream, const FrameHeader& header) {
 
 void describe(VideoInfo& stream, std::span<const uint8_t> firstPacket) {
     const FrameHeader header = readFrameHeader(firstPacket);
+    if (stream.width != 0 && (stream.width != header.width || stream.height != header.height)) {
+        const PictureLayout picture = readFrameLayout(firstPacket).pictures[0];
+        if (picture.sliceStarts.back() != picture.end)
+            throw DataError("the picture's size fits neither its slices nor the container's");
+    }
     stream.width = header.width;
     stream.height = header.height;
     describeCoding(stream, header);

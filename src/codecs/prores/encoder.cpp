@@ -218,6 +218,10 @@ std::unique_ptr<CodecEncoder> makeEncoder(gpu::Context& context, VideoInfo& stre
                                           const Settings& settings) {
     const Profile& profile = chooseProfile(settings, stream.format.alpha || stream.format.chromaShiftX == 0);
     checkEncodable(stream, profile);
+    // Of H.273's codes that mean the same, RDD 36 has one.
+    Color& color = stream.color;
+    if (color.matrix == 5) color.matrix = 6;
+    if (color.transfer == 6 || color.transfer == 14 || color.transfer == 15) color.transfer = 1;
     auto encoder = std::make_unique<ProResEncoder>(context, stream, profile);
     const FrameHeader header = headerFor(stream, profile);
     stream.fourcc = profile.fourcc;
