@@ -15,12 +15,25 @@ namespace {
 constexpr uint64_t mostBytesAhead = 192 << 20;
 constexpr size_t mostPacketsAhead = 64;
 
+bool hasSetting(const CodecInfo& codec, const std::string& name) {
+    return std::ranges::count(codec.settings, name, &CodecInfo::Setting::name) > 0;
+}
+
+/// The end of a sentence about a setting that was given to the wrong codec.
+std::string ownersOf(const std::string& setting) {
+    std::vector<std::string> names;
+    for (const CodecInfo& codec : listCodecs()) {
+        if (hasSetting(codec, setting)) names.push_back(codec.name);
+    }
+    return names.empty() ? "" : fmt::format("; it belongs to the codec {}", fmt::join(names, " or "));
+}
+
 std::unique_ptr<CodecEncoder> makeEncoder(const Device& device, VideoInfo& stream, const Settings& settings) {
     const Codec& codec = findCodec(stream.codec);
     if (codec.makeEncoder == nullptr) throw UsageError(stream.codec + " has no GPU encoder");
     for (const auto& [name, value] : settings) {
-        if (std::ranges::count(codec.info.settings, name, &CodecInfo::Setting::name) == 0) {
-            throw UsageError(fmt::format("{} has no setting '{}'", stream.codec, name));
+        if (!hasSetting(codec.info, name)) {
+            throw UsageError(fmt::format("{} has no setting '{}'{}", stream.codec, name, ownersOf(name)));
         }
     }
     checkPictureSize(stream.width, stream.height);

@@ -107,12 +107,14 @@ Coding codingFor(const media::Target& target, const std::map<std::string, std::s
     coding.settings = settings;
     const PixelFormat wanted = pixelFormatOf(coding.layout);
     const Encodable nearest = nearestEncodable(coding.codec, wanted, settings);
-    if (nearest.range != ColorRange::Unknown) coding.range = nearest.range;
+    // A range that the chosen layout names is for the encoder to refuse.
+    if (nearest.range != ColorRange::Unknown && !wishes.layout.starts_with("yuvj"))
+        coding.range = nearest.range;
     if (wishes.layout.empty()) {
         PixelFormat format = nearest.format;
         if (makesNewSamples(source, coding))
             format.depth = std::max(format.depth, codedDepth(coding, format));
-        if (format != wanted) coding.layout = defaultLayout(format);
+        if (format != wanted || nearest.range != ColorRange::Unknown) coding.layout = defaultLayout(format);
     }
     coding.layout = target.layoutFor(coding.layout);
     return coding;

@@ -7,6 +7,7 @@ extern "C" {
 }
 
 #include "media/frame_names.hpp"
+#include "media/mov_atoms.hpp"
 #include "media/stream_mapping.hpp"
 #include "vulcine/codecs.hpp"
 
@@ -98,6 +99,7 @@ void Demuxer::analyse() {
             parameters.format = AV_PIX_FMT_GRAY8;
         }
     }
+    if (format() == "mov") noteLostAtoms(input_.file(), *journal_);
     earlyDamage_ = log_.explain(avformat_find_stream_info(context_.get(), nullptr));
 }
 

@@ -52,6 +52,8 @@ TEST_F(ProResCli, RefusesWhatAProfileDoesNotHold) {
     makeClip(1, "-pix_fmt yuv422p10le -c:v ffv1 in.mkv");
     EXPECT_TRUE(ended(vulcine("convert in.mkv out.mov --profile hq --pix-fmt yuv444p10le"), 2, {"4:2:2"}));
     EXPECT_TRUE(ended(vulcine("convert in.mkv out.mov --profile 4444 --pix-fmt yuv422p10le"), 2, {"4:4:4"}));
+    EXPECT_TRUE(ended(vulcine("convert in.mkv out.mov --pix-fmt yuvj422p"), 2, {"limited-range"}));
+    EXPECT_TRUE(ended(vulcine("convert in.mkv out.mkv --profile hq"), 2, {"belongs to the codec", "prores"}));
     EXPECT_TRUE(ended(vulcine("convert in.mkv out.mov --profile best"), 2, {"4444xq"}));
     EXPECT_THAT(listing(), ElementsAre("in.mkv"));
 }
@@ -123,6 +125,16 @@ TEST_F(ProResCli, TagsAgreeInFrameHeaderAndContainer) {
         const Data fields = atomBytes("out.mov", "fiel", 0, 2);
         EXPECT_EQ(fields.at(0), mode == 0 ? 1 : 2);
         EXPECT_EQ(fields.at(1) % 8, mode == 2 ? 6 : mode);
+    }
+}
+
+TEST_F(ProResCli, NotesAtomsThatAreNotCarriedOver) {
+    makeClip(1, "-c:v prores_ks -movflags write_gama -mov_gamma 2.2 in.mov");
+    EXPECT_TRUE(ended(vulcine("convert in.mov out.mov"), 0, {"gama atom is not carried over"}));
+    EXPECT_THAT(vulcine("convert out.mov again.mov").err, Not(HasSubstr("carried over")));
+    for (const CorpusFile& file : corpus("prores")) {
+        if (file.path.filename() != "prores4444_with_transparency.mov") continue;
+        EXPECT_TRUE(ended(vulcine({"convert", file.path, "out.raw"}), 0, {"clean aperture of 1888x1062"}));
     }
 }
 

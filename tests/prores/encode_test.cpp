@@ -8,8 +8,6 @@
 namespace vulcine::test::prores {
 namespace {
 
-using testing::AnyOf;
-
 /// Parses a frame, and checks that it is the shortest coding of what it holds, to the bit.
 rdd36::Contents parseExactly(const Data& frame) {
     rdd36::Contents contents = rdd36::parse(frame);
@@ -109,6 +107,16 @@ TEST(Encode, KeepsFlatSlicesTrueBesideGrain) {
     }
 }
 
+TEST(Encode, KeepsARampSmoothBesideNoise) {
+    Image source(256, 128, "yuv422p10le", Content::Noise);
+    source.forEach([&](uint32_t plane, uint32_t x, uint32_t y) {
+        if (y < 16) source.at(plane, x, y) = 200 + x + y;
+    });
+    const Samples result = decoded(encoded(source, "hq")).samples;
+    EXPECT_TRUE(within(2, {result.begin(), result.begin() + 256 * 16},
+                       {source.samples.begin(), source.samples.begin() + 256 * 16}));
+}
+
 TEST(Encode, KeepsTwelveBits) {
     // A ramp of one code in eight pixels, where ten bits would make stairs.
     Image source(512, 16, "yuv444p12le", Content::Flat);
@@ -175,14 +183,10 @@ TEST(Encode, RecordsTagsInTheFrameHeader) {
     EXPECT_EQ(odd.aspectCode, 0);
 }
 
-// H.273 has codes that 6.1.1 reserves: these are PAL's, sRGB's and those of old NTSC.
-TEST(Encode, WritesNoReservedColourCode) {
-    for (const Color& color : {Color{5, 5, 5}, Color{1, 13, 1}, Color{4, 6, 4}}) {
-        const auto [primaries, transfer, matrix] = headerWith({.color = color}).color;
-        EXPECT_THAT(primaries, AnyOf(0, 1, 2, 5, 6, 9, 11, 12));
-        EXPECT_THAT(transfer, AnyOf(0, 1, 2, 16, 18));
-        EXPECT_THAT(matrix, AnyOf(0, 1, 2, 6, 9));
-    }
+// PAL's matrix and BT.601's transfer have twins in RDD 36, and sRGB's transfer has none.
+TEST(Encode, PrefersTheColourCodesOfRdd36AndLosesNoOther) {
+    EXPECT_THAT(headerWith({.color = {5, 6, 5}}).color, testing::ElementsAre(5, 1, 6));
+    EXPECT_THAT(headerWith({.color = {1, 13, 1}}).color, testing::ElementsAre(1, 13, 1));
 }
 
 TEST(Encode, AFrameDoesNotDependOnItsBatch) {
@@ -199,7 +203,7 @@ TEST(Encode, EveryDeviceGivesTheSameBytes) {
     Data frames = encoded({333, 190, "yuv422p10le", Content::Scene}, "lt");
     std::ranges::copy(encoded({333, 190, "yuva444p16le", Content::Scene}, "4444", FieldOrder::TopFirst),
                       std::back_inserter(frames));
-    EXPECT_EQ(md5(frames), "4e00d9174e9e1a115bf38166ddde94ad");
+    EXPECT_EQ(md5(frames), "dae4b0d2f96da244f759b20450d11359");
 
     Data pictures;
     for (const rdd36::Header& header : {rdd36::Header{333, 70}, {333, 70, true, 1, 16}}) {

@@ -17,6 +17,9 @@ const uint binsInOctave = 64;
 const uint binsEach = 20;
 const uint bins = binsEach * invocations;
 
+// Error shows far more in a smooth slice than its size says.
+const int smoothnessBonus = 6 * int(binsInOctave);
+
 shared uint stepBytes[bins];
 shared uint subtotals[invocations];
 shared uint cheapestBytes;
@@ -45,9 +48,9 @@ int roughLog(uint64_t value) {
 }
 
 struct Climb {
-    uint64_t gains[windowRungs];
-    uint sizes[windowRungs];
-    uint rung;  // In the window.
+    uint64_t gains[triedRungs];
+    uint sizes[triedRungs];
+    uint rung;  // Among those tried.
     uint64_t gain;
     uint bytes;
     int bin;  // Of the last step.
@@ -55,7 +58,7 @@ struct Climb {
 
 void moveTo(inout Climb climb, uint rung) {
     climb.rung = rung;
-    [[unroll]] for (uint i = 0; i < windowRungs; ++i) {
+    [[unroll]] for (uint i = 0; i < triedRungs; ++i) {
         if (i != rung) continue;
         climb.gain = climb.gains[i];
         climb.bytes = climb.sizes[i];
@@ -67,7 +70,7 @@ Climb startClimb(uint slice) {
     climb.bytes = ~0u;
     climb.gain = 0;
     climb.bin = int(bins) - 1;
-    [[unroll]] for (uint rung = 0; rung < windowRungs; ++rung) {
+    [[unroll]] for (uint rung = 0; rung < triedRungs; ++rung) {
         climb.gains[rung] = 0;
         climb.sizes[rung] = 0;
         [[unroll]] for (uint part = 0; part < colorParts; ++part) {
@@ -76,6 +79,7 @@ Climb startClimb(uint slice) {
             climb.gains[rung] += measurement.gain;
             climb.sizes[rung] += measurement.bytes;
         }
+        if (rung == windowRungs && climb.sizes[rung] > cheapSliceBytes()) climb.gains[rung] = 0;
         if (climb.sizes[rung] < climb.bytes ||
             (climb.sizes[rung] == climb.bytes && climb.gains[rung] > climb.gain))
             moveTo(climb, rung);
@@ -89,10 +93,11 @@ bool stepUp(inout Climb climb, uint slice, int lowestBin) {
     const int offset = int(8 * binsInOctave + (slice * 0x9E3779B9u >> 28));
     int best = -1;
     uint target = 0;
-    [[unroll]] for (uint rung = 0; rung < windowRungs; ++rung) {
+    [[unroll]] for (uint rung = 0; rung < triedRungs; ++rung) {
         if (climb.sizes[rung] <= climb.bytes || climb.gains[rung] <= climb.gain) continue;
-        const int bin = max(
-            roughLog(climb.gains[rung] - climb.gain) - roughLog(climb.sizes[rung] - climb.bytes) + offset, 0);
+        const int worth =
+            roughLog(climb.gains[rung] - climb.gain) - roughLog(climb.sizes[rung] - climb.bytes);
+        const int bin = max(worth + offset + (rung == windowRungs ? smoothnessBonus : 0), 0);
         if (bin > best) target = rung;
         best = max(best, bin);
     }
@@ -148,7 +153,7 @@ uint allot(uint slice, uint window) {
     Climb climb = startClimb(slice);
     while (stepUp(climb, slice, int(lowestBinTaken))) continue;
     Allotments allotments = Allotments(JOB.allotments);
-    allotments.at[slice].rung = window + climb.rung;
+    allotments.at[slice].rung = triedRung(window, climb.rung);
     [[unroll]] for (uint part = 0; part < colorParts; ++part) {
         allotments.at[slice].sizes[part] =
             Measurements(JOB.measurements).at[measurementIndex(slice, part, climb.rung)].bytes;

@@ -15,6 +15,15 @@ const uint rungCount = 49;
 const uint surveyedRungs = (rungCount + 1) / 2;  // Every other one.
 const uint windowRungs = 3;
 
+// One more rung, far finer than the window, is tried on slices that are cheap even there. Smooth slices would
+// otherwise show bands wherever the rest of the frame is busy.
+const uint triedRungs = windowRungs + 1;
+const uint givenUp = 1 << 20;  // As the bytes of a part.
+
+VULCINE_INLINE uint triedRung(uint window, uint number) {
+    return number < windowRungs ? window + number : window / 3;
+}
+
 // The slices that a workgroup codes side by side.
 const uint encodingLanes = 32;
 
@@ -51,7 +60,7 @@ const uint windowSettled = 3;
 struct FrameJob {
     Picture pictures[2];
     Address coefficients;  // 16-bit, by slice, part, scan and block, as if every slice were a full one.
-    Address measurements;  // By rung of the window, part and slice.
+    Address measurements;  // By tried rung, part and slice.
     Address allotments;
     Address rooms;
     Address packet;  // After its frame header.

@@ -11,7 +11,7 @@
 #include "codecs/prores/part_writer.glsl"
 #include "picture/samples.glsl"
 
-layout(local_size_x = encodingLanes * windowRungs) in;
+layout(local_size_x = encodingLanes * triedRungs) in;
 
 // Tables 13 and 14.
 Codeword differenceCodeword(int difference) {

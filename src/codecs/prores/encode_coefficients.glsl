@@ -6,7 +6,7 @@
 #include "codecs/prores/frame_jobs.glsl"
 #include "codecs/prores/part_writer.glsl"
 
-layout(local_size_x = encodingLanes, local_size_y = windowRungs) in;
+layout(local_size_x = encodingLanes, local_size_y = triedRungs) in;
 
 // The codewords of small runs and levels in each context, as `bits << 8 | size`.
 const uint tabled = 31;
@@ -26,7 +26,7 @@ Codeword unpacked(uint entry) {
 
 void fillTables(uint part) {
     const uint self = gl_LocalInvocationIndex;
-    for (uint i = self; i < runContexts * tabled; i += encodingLanes * windowRungs) {
+    for (uint i = self; i < runContexts * tabled; i += encodingLanes * triedRungs) {
         runCodewords[i] = packed(codewordOf(i % tabled, runCodebook(i / tabled)));
         if (i < levelContexts * tabled)
             levelCodewords[i] = packed(codewordOf(i % tabled, levelCodebook(i / tabled)));
@@ -118,7 +118,10 @@ void codeAc(inout Coder coder, int value, uint position, Quantizer quantizer, ui
     coder.levelContext = min(symbol, levelContexts - 1);
 }
 
-Measurement codePart(uint slice, uint part, uint rungNumber) {
+const uint noLimit = ~0u;
+
+// Gives up once the part has over `mostBits`.
+Measurement codePart(uint slice, uint part, uint rungNumber, uint mostBits) {
     const Rung rung = Ladder(args.ladder).at[rungNumber];
     const uint log2Blocks = log2BlocksOf(part, placeOfSlice(slice).span.log2Length);
     const uint quadsInRow = 1 << log2BlocksOf(part, log2LongestSlice) - 3;
@@ -129,6 +132,7 @@ Measurement codePart(uint slice, uint part, uint rungNumber) {
     codeDc(coder, Halves(quads), 1 << log2Blocks, weights[0] * qScale);
     uvec4 ahead = quads.at[quadsInRow];
     for (uint scan = 1; scan < 64; ++scan) {
+        if (coder.writer.size > mostBits) return Measurement(0, givenUp, 0);
         const Quantizer quantizer = quantizerFor(weights[scan] * qScale, rung.lambda);
         for (uint quad = 0; quad < quadsInRow; ++quad) {
             const ivec4 pairs = ivec4(ahead);

@@ -47,8 +47,9 @@ void checkEncodable(const VideoInfo& stream, const Profile& profile) {
     }
     if (rangeOf(stream) != ColorRange::Limited) throw UsageError("ProRes takes only limited-range video");
     if (stream.fieldOrder > FieldOrder::Progressive && stream.height % (2 * macroblockSize) == 1) {
-        throw UsageError(
-            fmt::format("decoders disagree about interlaced ProRes that is {} rows high", stream.height));
+        throw UsageError(fmt::format(
+            "decoders disagree about interlaced ProRes that is {} rows high; --size can make it {}",
+            stream.height, stream.height + 1));
     }
 }
 
@@ -127,7 +128,7 @@ private:
     uint64_t marginBytes() const { return uint64_t{roomMargin} * 4 * slices_; }
     uint64_t coefficientBytes() const { return uint64_t{slices_} * blocksInSlice() * 64 * sizeof(int16_t); }
     uint64_t measurementBytes() const {
-        return uint64_t{slices_} * windowRungs * colorParts * sizeof(Measurement);
+        return uint64_t{slices_} * triedRungs * colorParts * sizeof(Measurement);
     }
     uint64_t workspaceBytes() const {
         return coefficientBytes() + measurementBytes() + slices_ * sizeof(Allotment);
@@ -173,7 +174,7 @@ private:
             commands.dispatch(kernel(shaders::prores_encode_alpha), arguments, {writingGroups(), 1, count});
         stage(kernel(shaders::prores_transform), grid_.columns, slices_ / grid_.columns);
         stage(kernel(shaders::prores_survey), divideUp(common_.surveyCount, encodingLanes),
-              colorParts * divideUp(surveyedRungs, windowRungs));
+              colorParts * divideUp(surveyedRungs, triedRungs));
         stage(kernel(shaders::prores_aim), 1, 1);
         while (true) {
             stage(kernel(shaders::prores_measure), divideUp(slices_, encodingLanes), colorParts);
@@ -186,7 +187,7 @@ private:
         }
     }
 
-    uint32_t writingGroups() const { return divideUp(slices_, encodingLanes * windowRungs); }
+    uint32_t writingGroups() const { return divideUp(slices_, encodingLanes * triedRungs); }
 
     void write(gpu::Commands& commands, const std::vector<FrameJob>& jobs) const {
         EncodeArguments arguments = common_;

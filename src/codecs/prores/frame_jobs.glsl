@@ -37,8 +37,12 @@ Address coefficientsOf(uint slice, uint part) {
     return JOB.coefficients + uint64_t(slice * blocksInSlice + firstInvocationOf(part)) * (2 * 64);
 }
 
-uint measurementIndex(uint slice, uint part, uint rungInWindow) {
-    return (rungInWindow * colorParts + part) * args.sliceCount + slice;
+uint cheapSliceBytes() {
+    return args.budget / args.sliceCount / 3;
+}
+
+uint measurementIndex(uint slice, uint part, uint tried) {
+    return (tried * colorParts + part) * args.sliceCount + slice;
 }
 
 // The bytes of a slice that come before a part.

@@ -1,7 +1,7 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
 
-// Finds the size and error of every slice on each rung of the window. The grid is slices by parts.
+// Finds the size and error of every slice on each rung that is tried. The grid is slices by parts.
 
 #include "kernels/prelude.glsl"
 
@@ -14,6 +14,7 @@ void main() {
     const uint rung = gl_LocalInvocationID.y;
     fillTables(part);
     if (slice >= args.sliceCount) return;
-    const Measurement measurement = codePart(slice, part, JOB.window + rung);
+    const uint mostBits = rung < windowRungs ? noLimit : JOB.window == 0 ? 0 : 8 * cheapSliceBytes();
+    const Measurement measurement = codePart(slice, part, triedRung(JOB.window, rung), mostBits);
     Measurements(JOB.measurements).at[measurementIndex(slice, part, rung)] = measurement;
 }

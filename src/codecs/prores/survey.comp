@@ -9,9 +9,9 @@
 
 void main() {
     const uint part = gl_WorkGroupID.y % colorParts;
-    const uint number = gl_WorkGroupID.y / colorParts * windowRungs + gl_LocalInvocationID.y;
+    const uint number = gl_WorkGroupID.y / colorParts * triedRungs + gl_LocalInvocationID.y;
     fillTables(part);
     if (gl_GlobalInvocationID.x >= args.surveyCount || number >= surveyedRungs) return;
     const uint slice = surveyedSlice(gl_GlobalInvocationID.x, args.surveyCount, args.sliceCount);
-    atomicAdd(JOB.surveyBytes[number], codePart(slice, part, 2 * number).bytes);
+    atomicAdd(JOB.surveyBytes[number], codePart(slice, part, 2 * number, noLimit).bytes);
 }

@@ -68,11 +68,6 @@ uint32_t frameRateCode(Rational rate) {
     return found != frameRates.end() ? found - frameRates.begin() + 1 : 0;
 }
 
-/// 6.1.1 has only some of H.273's codes.
-int colorCode(int code, std::initializer_list<int> listed) {
-    return std::ranges::count(listed, code) > 0 ? code : Color::unspecified;
-}
-
 /// The frame header, from its size field on.
 std::span<const uint8_t> headerBytes(std::span<const uint8_t> packet) {
     if (packet.size() < headerStart + plainHeaderSize) throw DataError("the frame is cut short");
@@ -208,9 +203,8 @@ std::vector<uint8_t> writeFrameHeader(const FrameHeader& header, uint32_t pictur
     append(bytes, 2, header.height);
     append(bytes, 1, (3 - header.chromaShift) << 6 | interlaceMode << 2);
     append(bytes, 1, aspectCode(header) << 4 | frameRateCode(header.frameRate));
-    append(bytes, 1, colorCode(header.color.primaries, {1, 5, 6, 9, 11, 12}));
-    append(bytes, 1, colorCode(header.color.transfer, {1, 16, 18}));
-    append(bytes, 1, colorCode(header.color.matrix, {1, 6, 9}));
+    for (const int code : {header.color.primaries, header.color.transfer, header.color.matrix})
+        append(bytes, 1, code);
     append(bytes, 1, header.alphaBits / 8);
     append(bytes, 2, 3);  // Both matrices follow.
     for (const Weights& matrix : header.weights) bytes.insert(bytes.end(), matrix.begin(), matrix.end());

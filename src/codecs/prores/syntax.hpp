@@ -58,7 +58,8 @@ struct FrameLayout {
 FrameHeader readFrameHeader(std::span<const uint8_t> packet);
 FrameLayout readFrameLayout(std::span<const uint8_t> packet);
 
-/// All that precedes the pictures, which take `pictureBytes`. Tags with no code are written as unknown.
+/// All that precedes the pictures, which take `pictureBytes`. An aspect or rate with no code is
+/// written as unknown. Colour tags that RDD 36 lacks keep their codes from H.273, or readers would lose them.
 std::vector<uint8_t> writeFrameHeader(const FrameHeader& header, uint32_t pictureBytes);
 
 }  // namespace vulcine::prores

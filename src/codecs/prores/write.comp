@@ -8,8 +8,8 @@
 #include "codecs/prores/encode_coefficients.glsl"
 
 void main() {
-    const uint slice = gl_WorkGroupID.x * encodingLanes * windowRungs + gl_LocalInvocationIndex;
+    const uint slice = gl_WorkGroupID.x * encodingLanes * triedRungs + gl_LocalInvocationIndex;
     const uint part = gl_WorkGroupID.y;
     fillTables(part);
-    if (slice < args.sliceCount) codePart(slice, part, Allotments(JOB.allotments).at[slice].rung);
+    if (slice < args.sliceCount) codePart(slice, part, Allotments(JOB.allotments).at[slice].rung, noLimit);
 }
