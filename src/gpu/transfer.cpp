@@ -5,6 +5,10 @@
 #include <bit>
 #include <mutex>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include "gpu/commands.hpp"
 #include "gpu/memory_pool.hpp"
 
@@ -13,7 +17,21 @@ namespace {
 
 /// Ordinary memory is staged this much at a time, which spreads a large packet over several threads.
 constexpr size_t pieceSize = 4 << 20;
-constexpr size_t urgentShare = 512 << 10;
+constexpr size_t urgentShare = 1 << 20;
+
+/// Goes around the caches, from which a device reads several times slower than from memory. `to` is aligned.
+void copyForDevice(const Bytes& from, uint8_t* to) {
+    size_t done = 0;
+#ifdef __SSE2__
+    const auto* source = reinterpret_cast<const __m128i*>(from.data());
+    auto* target = reinterpret_cast<__m128i*>(to);
+    const size_t count = from.size() / sizeof(__m128i);
+    for (size_t i = 0; i < count; ++i) _mm_stream_si128(target + i, _mm_loadu_si128(source + i));
+    _mm_sfence();
+    done = count * sizeof(__m128i);
+#endif
+    std::copy(from.begin() + done, from.end(), to + done);
+}
 
 void copyNow(Context& context, Engine engine, const Buffer& from, const Buffer& to) {
     Commands commands(context, engine);
@@ -31,7 +49,7 @@ public:
         // Not before it is needed, since many pieces may be waiting their turn.
         std::call_once(allocated_,
                        [&] { staging_ = context_.allocate(std::bit_ceil(from_.size()), Memory::Pinned); });
-        std::ranges::copy(from_.slice(offset, size), staging_.bytes().data() + offset);
+        copyForDevice(from_.slice(offset, size), staging_.bytes().data() + offset);
         if ((left_ -= size) == 0)
             copyNow(context_, Engine::Upload, std::exchange(staging_, {}).slice(0, from_.size()), to_);
     }
