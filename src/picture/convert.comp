@@ -88,9 +88,12 @@ ivec3 sampleSources(uint x, uint y) {
     [[unroll]] for (uint i = 0; i < firstResampled; ++i) values[i] = loadFixed(i, x, y);
     if (firstResampled == sourceCount) return values;
 
-    const Axis columns =
-        onlyAcross != 0 ? Axis(args.across.sourceCount, onlyAcross, args.across.siting, 0) : args.across;
-    const Axis rows = onlyAcross != 0 ? Axis(args.down.sourceCount, 0, 0, 0) : args.down;
+    Axis columns = args.across;
+    Axis rows = args.down;
+    if (onlyAcross != 0) {
+        columns = Axis(columns.sourceCount, onlyAcross, columns.siting, 0);
+        rows = Axis(rows.sourceCount, 0, 0, 0);
+    }
     i64vec3 floatSums = i64vec3(0);
     ivec3 integerSums = ivec3(0);
     for (int rowNumber = 0; rowNumber < filterFor(rows).taps; ++rowNumber) {
