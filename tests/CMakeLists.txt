@@ -58,3 +58,9 @@ vulcine_vary_subgroups(prores_raw)
 add_executable(prores_raw_clip prores_raw/clip_writer/main.cpp prores_raw/generator.cpp)
 target_include_directories(prores_raw_clip PRIVATE .)
 target_link_libraries(prores_raw_clip PRIVATE vulcine_bench)
+
+vulcine_add_tests(apv)
+vulcine_vary_subgroups(apv)
+
+vulcine_add_tests(vc2)
+vulcine_vary_subgroups(vc2)

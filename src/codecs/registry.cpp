@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "codecs/apv/codec.hpp"
 #include "codecs/codec.hpp"
 #include "codecs/dng/codec.hpp"
 #include "codecs/dpx/codec.hpp"
@@ -10,15 +11,16 @@
 #include "codecs/prores_raw/codec.hpp"
 #include "codecs/raw/codec.hpp"
 #include "codecs/tiff/codec.hpp"
+#include "codecs/vc2/codec.hpp"
 #include "vulcine/error.hpp"
 
 namespace vulcine {
 namespace {
 
 const std::vector<const Codec*>& registry() {
-    static const std::vector<const Codec*> codecs{&dng::codec(),    &dpx::codec(),        &ffv1::codec(),
-                                                  &prores::codec(), &prores_raw::codec(), &raw::codec(),
-                                                  &tiff::codec()};
+    static const std::vector<const Codec*> codecs{&apv::codec(),  &dng::codec(),    &dpx::codec(),
+                                                  &ffv1::codec(), &prores::codec(), &prores_raw::codec(),
+                                                  &raw::codec(),  &tiff::codec(),   &vc2::codec()};
     return codecs;
 }
 
