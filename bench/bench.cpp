@@ -20,6 +20,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Of everything that is encoded, which gives a bit rate its meaning.
+constexpr Rational frameRate{25, 1};
+
 /// This much of a file is looped.
 constexpr size_t mostFrames = 24;
 constexpr size_t mostBytes = 400 << 20;
@@ -40,11 +43,15 @@ size_t bytesOf(const std::vector<Packet>& packets) {
     return bytes;
 }
 
+uint64_t bitrateOf(const std::vector<Packet>& packets) {
+    return 8 * bytesOf(packets) * frameRate.num / packets.size();
+}
+
 /// Writes `count` frames, repeating the packets as need be.
 void writeFile(const fs::path& path, VideoInfo video, const std::vector<Packet>& packets, size_t count) {
-    video.frameRate = {25, 1};
-    const auto sink =
-        media::openSink(media::Target(path, video.codec), {.video = video, .timeBase = {1, 25}});
+    video.frameRate = frameRate;
+    const auto sink = media::openSink(media::Target(path, video.codec),
+                                      {.video = video, .timeBase = media::inverse(frameRate)});
     for (size_t frame = 0; frame < count; ++frame) {
         sink->write(Packet{packets[frame % packets.size()].data, static_cast<int64_t>(frame), 1});
     }
@@ -97,39 +104,53 @@ private:
     fs::path writeClip() {
         const ClipOptions& clip = options_.clip;
         const std::string codec = options_.codec.empty() ? "ffv1" : options_.codec;
-        const VideoInfo source{
-            .width = clip.width, .height = clip.height, .format = pixelFormatOf(clipLayout)};
+        const VideoInfo source{.width = clip.width,
+                               .height = clip.height,
+                               .format = pixelFormatOf(clipLayout),
+                               .frameRate = frameRate};
         const auto [format, range] =
             nearestEncodable(codec, pixelFormatOf(options_.clipLayout), options_.settings);
         const Converter converter(device_, source, format, range);
         VideoInfo video = converter.info();
         video.codec = codec;
         Encoder encoder(device_, video, {options_.settings});
-        std::vector<Packet> packets;
-        for (const Bytes& pixels : makeClip(device_, clip)) {
-            const Frame frame =
-                converter.convert(upload(device_, pixels, clip.width, clip.height, clipLayout));
-            if (!peer_) encoder.send(frame);
+        std::vector<Frame> frames;
+        for (const Bytes& pixels : makeClip(device_, clip))
+            frames.push_back(converter.convert(upload(device_, pixels, clip.width, clip.height, clipLayout)));
+        const auto encodeAlone = [&](const Frame& frame) {
+            encoder.send(frame);
             encoder.flush();
-            packets.push_back(peer_ ? Packet{download(device_, frame, video.layout)}
-                                    : encoder.receive().value());
-        }
+            return encoder.receive().value();
+        };
+        std::vector<Packet> packets{encodeAlone(frames[0])};
+
+        // Left to itself FFmpeg writes few slices, which suit its GPU decoder no better than ours.
+        Settings settings = options_.settings;
+        if (uint64_t{clip.width} * clip.height >= 3840 * 2160) settings.emplace("slices", "1024");
+        const auto writer =
+            peer_ ? peerEncoderFor(encoder.info(), settings, bitrateOf(packets)) : std::nullopt;
+        result_.writer = writer ? result_.peer : "Vulcine";
         fs::path file = folder_.path() / ("clip" + extensionFor(codec));
-        const fs::path raw = folder_.path() / "clip.raw";
-        video.codec = "rawvideo";
-        writeFile(peer_ ? raw : file, peer_ ? video : encoder.info(), packets, packets.size());
-        result_.writer = peer_ ? result_.peer : "Vulcine";
-        if (peer_) {
-            // Left to itself FFmpeg writes few slices, which suit its GPU decoder no better than ours.
-            Settings settings = options_.settings;
-            if (uint64_t{clip.width} * clip.height >= 3840 * 2160) settings.emplace("slices", "1024");
-            const PeerEncoder writer = peerEncoderFor(encoder.info(), settings);
-            peer_->run(Words{"-f", "rawvideo", "-pix_fmt", video.layout, "-s",
-                             fmt::format("{}x{}", clip.width, clip.height), "-i", raw, "-c:v", writer.name} +
-                       writer.settings + Words{file});
+        if (writer) {
+            writeWithPeer(file, video, frames, *writer);
+        } else {
+            while (packets.size() < frames.size()) packets.push_back(encodeAlone(frames[packets.size()]));
+            writeFile(file, encoder.info(), packets, packets.size());
         }
         if (!options_.keep.empty()) fs::copy_file(file, options_.keep);
         return file;
+    }
+
+    void writeWithPeer(const fs::path& file, VideoInfo video, const std::vector<Frame>& frames,
+                       const PeerEncoder& writer) const {
+        std::vector<Packet> pictures;
+        for (const Bytes& picture : picturesOf(frames, video.layout)) pictures.push_back({picture});
+        const fs::path raw = folder_.path() / "clip.raw";
+        video.codec = "rawvideo";
+        writeFile(raw, video, pictures, pictures.size());
+        peer_->run(Words{"-f", "rawvideo", "-pix_fmt", video.layout, "-s",
+                         fmt::format("{}x{}", video.width, video.height), "-i", raw, "-c:v", writer.name} +
+                   writer.settings + Words{file});
     }
 
     void load(const fs::path& file) {
@@ -197,7 +218,7 @@ private:
     void checkDecoded(const std::vector<Frame>& frames) const {
         const VideoInfo& video = result_.video;
         const std::vector<Bytes> pictures = picturesOf(frames, video.layout);
-        const bool exactPeer = peer_ && !isLossy(video.codec);
+        const bool exactPeer = peer_ && decodesExactly(video.codec);
         require(hashesOf(pictures) ==
                     (exactPeer ? peer_->hashes(peerInput_, video.layout, packets_.size())
                                : hashesOf(picturesOf(decodeAlone(video, packets_, options_.reduction),
@@ -237,7 +258,10 @@ private:
         options_.onStage("encode, Vulcine");
         const std::vector<Frame> frames = decodeAlone(result_.video, packets_);
         VideoInfo video = result_.video;
-        video.codec = !options_.codec.empty() ? options_.codec : video.codec == "prores" ? "prores" : "ffv1";
+        video.codec = !options_.codec.empty()       ? options_.codec
+                      : isTimedEncoder(video.codec) ? video.codec
+                                                    : "ffv1";
+        video.frameRate = frameRate;
         // The frames held here count against the budget too.
         const uint64_t held =
             frames.size() * layoutSize(defaultLayout(video.format), video.width, video.height);
@@ -253,7 +277,9 @@ private:
         for (const Frame& frame : frames)
             sources.push_back(picturesOf({asDecoded.convert(frame)}, encoded.layout)[0]);
         checkEncoded(encoded, packets, sources);
-        if (peer_) timePeerEncoding(encoded, sources);
+        const auto rival =
+            peer_ ? peerEncoderFor(encoded, options_.settings, bitrateOf(packets)) : std::nullopt;
+        if (rival) timePeerEncoding(*rival, encoded, sources);
     }
 
     void checkEncoded(const VideoInfo& encoded, const std::vector<Packet>& packets,
@@ -264,6 +290,9 @@ private:
                                     : picturesOf(decodeAlone(encoded, packets), encoded.layout);
         if (!isLossy(encoded.codec))
             return require(std::ranges::equal(pictures, sources, std::ranges::equal), "encode");
+        if (peer_ && decodesExactly(encoded.codec))
+            require(hashesOf(pictures) == hashesOf(picturesOf(decodeAlone(encoded, packets), encoded.layout)),
+                    "encode");
         result_.measurements.back().psnr = psnrOf(pictures, sources, encoded.format.depth);
         require(result_.measurements.back().psnr >= leastQuality, "encode");
     }
@@ -293,8 +322,8 @@ private:
         best = std::max(best, alone);
     }
 
-    void timePeerEncoding(const VideoInfo& encoded, const std::vector<Bytes>& sources) {
-        const PeerEncoder encoder = peerEncoderFor(encoded, options_.settings);
+    void timePeerEncoding(const PeerEncoder& encoder, const VideoInfo& encoded,
+                          const std::vector<Bytes>& sources) {
         const std::string trim = fmt::format("trim=end_frame={},format={},", packets_.size(), encoder.layout);
         const std::string loop = fmt::format("loop=-1:{}", packets_.size());
         if (options_.peerCpu) {
@@ -302,7 +331,7 @@ private:
             timePeer("encode", "FFmpeg CPU", {job});
             ratePeerQuality(job, encoded, sources);
         }
-        if (!options_.peerVulkan) return;
+        if (!options_.peerVulkan || !encoder.onVulkan) return;
         const Words job = Words{"-init_hw_device", "vulkan=vk", "-filter_hw_device", "vk"} + peerInput_ +
                           Words{"-vf", trim + "hwupload," + loop, "-c:v", encoder.name + "_vulkan"} +
                           encoder.settings;

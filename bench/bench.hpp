@@ -15,7 +15,7 @@ struct Options {
     ClipOptions clip;
     std::string clipLayout = "gbrp10le";
     std::filesystem::path keep;  ///< Where to keep the clip's file.
-    std::string codec;           ///< To encode. Empty for ProRes where the file is, and otherwise FFV1.
+    std::string codec;           ///< To encode. Empty for the file's if that is lossy, or else FFV1.
     std::map<std::string, std::string> settings;  ///< Of the encoders.
     uint32_t reduction = 1;                       ///< Of our decoder.
     std::string ffmpeg;                           ///< Empty for no peer.

@@ -1,5 +1,7 @@
 #include "bench/peer_codecs.hpp"
 
+#include "vulcine/codecs.hpp"
+
 namespace vulcine::bench {
 namespace {
 
@@ -27,12 +29,23 @@ PeerEncoder proResEncoder(const VideoInfo& encoded) {
 
 }  // namespace
 
+bool isTimedEncoder(const std::string& codec) {
+    return hasEncoder(codec) && (codec == "ffv1" || isLossy(codec));
+}
+
 bool isLossy(const std::string& codec) {
-    return codec.starts_with("prores");
+    return !decodesExactly(codec) || codec == "apv" || codec == "vc2";
+}
+
+bool decodesExactly(const std::string& codec) {
+    return !codec.starts_with("prores");
 }
 
 std::string extensionFor(const std::string& codec) {
-    return codec == "ffv1" ? ".mkv" : codec.starts_with("prores") ? ".mov" : codec == "dpx" ? ".dpx" : ".nut";
+    static const std::map<std::string, std::string> extensions{{"apv", ".apv"},        {"dpx", ".dpx"},
+                                                               {"ffv1", ".mkv"},       {"prores", ".mov"},
+                                                               {"prores_raw", ".mov"}, {"vc2", ".mov"}};
+    return extensions.contains(codec) ? extensions.at(codec) : ".nut";
 }
 
 // FFmpeg would first decode a frame of FFV1 on one thread, which takes seconds.
@@ -40,8 +53,13 @@ Words inputOf(const std::filesystem::path& path) {
     return (path.extension() == ".mkv" ? Words{"-nofind_stream_info"} : Words{}) + Words{"-i", path};
 }
 
-PeerEncoder peerEncoderFor(const VideoInfo& encoded, const Settings& settings) {
-    return encoded.codec == "prores" ? proResEncoder(encoded) : ffv1Encoder(encoded, settings);
+std::optional<PeerEncoder> peerEncoderFor(const VideoInfo& encoded, const Settings& settings,
+                                          uint64_t bitrate) {
+    if (encoded.codec == "ffv1") return ffv1Encoder(encoded, settings);
+    if (encoded.codec == "prores") return proResEncoder(encoded);
+    if (encoded.codec == "vc2")
+        return PeerEncoder{"vc2", encoded.layout, {"-b:v", std::to_string(bitrate)}, false};
+    return std::nullopt;
 }
 
 }  // namespace vulcine::bench

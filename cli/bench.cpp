@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "bench/peer_codecs.hpp"
 #include "codec_settings.hpp"
 #include "summary.hpp"
 #include "values.hpp"
@@ -40,6 +41,7 @@ void print(const bench::Result& result, const Device& device) {
     const VideoInfo& video = result.video;
     std::string about = fmt::format("{} {}x{} {}", video.codec, video.width, video.height, video.layout);
     if (video.details.contains("slices")) about += fmt::format(", {} slices", video.details.at("slices"));
+    if (video.details.contains("tiles")) about += fmt::format(", tiles: {}", video.details.at("tiles"));
     if (!result.writer.empty()) about += ", written by " + result.writer;
     printTable(stdout,
                {{"device", fmt::format("{}, {} at most", device.info().name, byteText(device.peakMemory()))},
@@ -86,10 +88,10 @@ public:
              store(job_.ffmpeg)},
             {"--no-ffmpeg-cpu", "", "Do not time its CPU codecs", &noCpu_},
             {"--no-ffmpeg-vulkan", "", "Do not time its Vulkan codecs", &noVulkan_},
-            {"--codec", "NAME", "Encode ffv1 or prores (default: prores for a ProRes file, or else ffv1)",
+            {"--codec", "NAME", "The codec to encode (default: the file's if that is lossy, or else ffv1)",
              [this](const std::string& text) {
-                 if (text != "ffv1" && text != "prores")
-                     throw UsageError("only ffv1 and prores encoders are timed");
+                 if (!bench::isTimedEncoder(text))
+                     throw UsageError("no encoder named '" + text + "' is timed");
                  job_.codec = text;
              }},
             {"--reduce", "N", "Decode at 1/2, 1/4 or 1/8 of the size",

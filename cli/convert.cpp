@@ -14,10 +14,11 @@ class Convert : public Command {
 public:
     Convert() : Command("convert", "Convert video from one format to another") {
         input_.addBasic(options);
-        options.push_back({"OUT", "",
-                           "A .mkv, .mov, .avi, .nut, .y4m or .raw file, a pattern like %06d.dpx, or - for "
-                           "NUT on standard output",
-                           store(job_.output), true});
+        options.push_back(
+            {"OUT", "",
+             "A .mkv, .mov, .mp4, .apv, .avi, .nut, .y4m or .raw file, a pattern like %06d.dpx, or - for "
+             "NUT on standard output",
+             store(job_.output), true});
         options.push_back(
             {"--codec", "NAME", "The codec, where OUT's extension leaves a choice", store(job_.codec)});
         input_.addDecoding(options);

@@ -39,6 +39,8 @@ void InputOptions::addDecoding(std::vector<Option>& options) {
                         [this](const std::string& text) { input_.wishes.size = parseOutputSize(text); }},
                        {"--reduce", "2|4|8", "Decode ProRes at this fraction of its size, which is faster",
                         [this](const std::string& text) { input_.reduction = parseReduction(text); }},
+                       {"--region", "WxH+X+Y", "Decode only this part of APV's pictures",
+                        [this](const std::string& text) { input_.region = parseRegion(text); }},
                        {"--fps", "RATE", "Replace the frame rate: 24, 23.976 or 24000/1001",
                         [&source](const std::string& text) { source.frameRate = parseFrameRate(text); }},
                        {"--frames", "A:B", "Only frames A up to, and without, B, counted from 0",

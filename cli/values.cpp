@@ -90,6 +90,15 @@ std::pair<uint32_t, uint32_t> parseOutputSize(const std::string& text) {
     }
 }
 
+Rectangle parseRegion(const std::string& text) {
+    const size_t plus = text.find('+');
+    const auto corner = plus != std::string::npos ? parsePair(text.substr(plus + 1), '+') : std::nullopt;
+    if (!corner || std::max(corner->first, corner->second) > maxPictureSide)
+        refuse(text, "a region like 1920x1080+960+540");
+    const auto [width, height] = parseOutputSize(text.substr(0, plus));
+    return {static_cast<uint32_t>(corner->first), static_cast<uint32_t>(corner->second), width, height};
+}
+
 uint32_t parseReduction(const std::string& text) {
     if (text != "1" && text != "2" && text != "4" && text != "8") refuse(text, "2, 4 or 8");
     return parseCount(text);

@@ -21,6 +21,8 @@ std::pair<int64_t, int64_t> parseFrameRange(const std::string& text);
 std::pair<uint32_t, uint32_t> parsePictureSize(const std::string& text);
 /// The same, where a size over the limits is the user's fault and not the data's.
 std::pair<uint32_t, uint32_t> parseOutputSize(const std::string& text);
+/// `1920x1080+960+540`.
+Rectangle parseRegion(const std::string& text);
 /// `2`, `4` or `8`, or `1` for none.
 uint32_t parseReduction(const std::string& text);
 

@@ -36,6 +36,10 @@ VideoInfo describe(VideoInfo stream, const Packet& first);
 /// Throws UsageError for a reduction that its codec does not have.
 VideoInfo reduced(VideoInfo stream, uint32_t reduction);
 
+/// A described stream as it decodes under `DecoderOptions::region`. Throws UsageError if its codec has no
+/// regions, or for one that is empty, leaves the picture or starts between chroma samples.
+VideoInfo cropped(VideoInfo stream, const std::optional<Rectangle>& region);
+
 /// Samples that an encoder takes.
 struct Encodable {
     PixelFormat format;

@@ -23,6 +23,9 @@ struct DecoderOptions {
     /// Decode at a half, a quarter or an eighth of the size with 2, 4 or 8, which is less work.
     /// ProRes can; other codecs throw UsageError.
     uint32_t reduction = 1;
+    /// Give only this part of each picture, and decode only the tiles that it touches.
+    /// APV can; other codecs throw UsageError.
+    std::optional<Rectangle> region;
 };
 
 /// A frame was damaged. The decoder has dropped it and can go on with the next.

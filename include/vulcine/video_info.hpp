@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -35,6 +36,32 @@ struct Color {
     ChromaSiting siting = ChromaSiting::Unknown;
 
     bool operator==(const Color&) const = default;
+};
+
+/// The display on which HDR video was mastered (SMPTE ST 2086).
+struct MasteringDisplay {
+    /// x and y of red, green, blue and white.
+    std::array<std::array<double, 2>, 4> chromaticities{};
+    double maxLuminance = 0;  ///< In candelas per square metre.
+    double minLuminance = 0;
+
+    bool operator==(const MasteringDisplay&) const = default;
+};
+
+/// MaxCLL and MaxFALL (CTA-861.3), in candelas per square metre.
+struct ContentLight {
+    uint32_t brightestPixel = 0;
+    uint32_t brightestFrame = 0;
+
+    bool operator==(const ContentLight&) const = default;
+};
+
+/// Part of a picture, in pixels from its top left corner.
+struct Rectangle {
+    uint32_t x = 0;
+    uint32_t y = 0;
+    uint32_t width = 0;
+    uint32_t height = 0;
 };
 
 /// A SMPTE ST 12 time address.
@@ -77,7 +104,13 @@ struct VideoInfo {
 
     /// The four letters by which containers tell a codec's profiles apart, such as ProRes's `apch`.
     std::string fourcc;
+
+    std::optional<MasteringDisplay> masteringDisplay;
+    std::optional<ContentLight> contentLight;
 };
+
+/// The key in `Frame::tags` of a frame's ITU-T T.35 messages, such as HDR10+: hexadecimal, parted by spaces.
+constexpr const char* t35Tag = "ITU_T_T35";
 
 constexpr uint32_t maxPictureSide = 32768;
 constexpr uint64_t maxPicturePixels = uint64_t{1} << 29;

@@ -1,6 +1,8 @@
 #include "codecs/codec.hpp"
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -29,6 +31,23 @@ VideoInfo reduced(VideoInfo stream, uint32_t reduction) {
     return stream;
 }
 
+VideoInfo cropped(VideoInfo stream, const std::optional<Rectangle>& region) {
+    if (!region) return stream;
+    if (findCodec(stream.codec).makeRegionDecoder == nullptr)
+        throw UsageError("only whole pictures of " + stream.codec + " can be decoded");
+    const auto [x, y, width, height] = *region;
+    if (width == 0 || height == 0 || uint64_t{x} + width > stream.width ||
+        uint64_t{y} + height > stream.height) {
+        throw UsageError(fmt::format("the region {}x{}+{}+{} is not part of the {}x{} picture", width, height,
+                                     x, y, stream.width, stream.height));
+    }
+    if (x % (1U << stream.format.chromaShiftX) != 0 || y % (1U << stream.format.chromaShiftY) != 0)
+        throw UsageError(fmt::format("a region cannot start at {},{}, between chroma samples", x, y));
+    stream.width = width;
+    stream.height = height;
+    return stream;
+}
+
 Encodable nearestEncodable(std::string_view codec, const PixelFormat& wanted, const Settings& settings) {
     const auto nearest = findCodec(codec).nearestEncodable;
     return nearest != nullptr ? nearest(wanted, settings) : Encodable{wanted};
@@ -44,6 +63,18 @@ size_t chooseSetting(const Settings& settings, const std::string& name,
             fmt::format("{} must be {}, not '{}'", name, fmt::join(choices, " or "), setting->second));
     }
     return choice - choices.begin();
+}
+
+uint64_t parseBitrate(const std::string& text) {
+    static const std::map<std::string, double> units{{"", 1}, {"k", 1e3}, {"K", 1e3}, {"M", 1e6}, {"G", 1e9}};
+    double value = 0;
+    const char* end = text.data() + text.size();
+    const auto unit =
+        units.find({std::from_chars(text.data(), end, value, std::chars_format::fixed).ptr, end});
+    const double rate = unit != units.end() ? value * unit->second : 0;
+    if (!(rate >= 1 && rate <= 1e12))
+        throw UsageError(fmt::format("bitrate must be bits a second, like 800M or 1.5G, not '{}'", text));
+    return std::llround(rate);
 }
 
 void checkSamePicture(const VideoInfo& stream, uint32_t width, uint32_t height, const PixelFormat& format) {

@@ -82,6 +82,10 @@ struct Codec {
     /// As `makeDecoder`, for frames of the size that `reduced` gives. Null for a codec that cannot.
     std::unique_ptr<CodecDecoder> (*makeReducedDecoder)(gpu::Context& context, const VideoInfo& stream,
                                                         uint32_t reduction) = nullptr;
+
+    /// As `makeDecoder`, for frames that hold a region which `cropped` allows. Null for a codec that cannot.
+    std::unique_ptr<CodecDecoder> (*makeRegionDecoder)(gpu::Context& context, const VideoInfo& stream,
+                                                       const Rectangle& region) = nullptr;
 };
 
 /// Throws UsageError for a name that is not registered.
@@ -91,6 +95,9 @@ const Codec& findCodec(std::string_view name);
 /// Throws UsageError for any other value.
 size_t chooseSetting(const Settings& settings, const std::string& name,
                      const std::vector<std::string>& choices);
+
+/// Bits a second, from `800M`, `1.5G`, `64k` or a plain number. Throws UsageError for anything else.
+uint64_t parseBitrate(const std::string& text);
 
 /// For `parse`: throws DataError when a packet's picture is not of the stream's size and format.
 void checkSamePicture(const VideoInfo& stream, uint32_t width, uint32_t height, const PixelFormat& format);

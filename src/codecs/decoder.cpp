@@ -82,13 +82,18 @@ private:
     void start(const Packet& first) {
         if (stream_.format.depth == 0) stream_ = describe(stream_, first);
         checkPictureSize(stream_.width, stream_.height);
-        const VideoInfo frames = reduced(stream_, options_.reduction);
-        decoder_ = options_.reduction == 1
-                       ? codec_.makeDecoder(device_.context(), stream_)
-                       : codec_.makeReducedDecoder(device_.context(), stream_, options_.reduction);
+        const VideoInfo frames = reduced(cropped(stream_, options_.region), options_.reduction);
+        decoder_ = makeDecoder();
         stream_ = frames;
         queue_.emplace(decoder_->plan(), options_.memory != 0 ? options_.memory : device_.memoryBudget(),
                        [this](std::vector<Job>& jobs) { return decodeBatch(jobs); });
+    }
+
+    std::unique_ptr<CodecDecoder> makeDecoder() const {
+        gpu::Context& context = device_.context();
+        if (options_.region) return codec_.makeRegionDecoder(context, stream_, *options_.region);
+        if (options_.reduction != 1) return codec_.makeReducedDecoder(context, stream_, options_.reduction);
+        return codec_.makeDecoder(context, stream_);
     }
 
     void throttle(const std::shared_future<void>& upload, uint64_t bytes) {

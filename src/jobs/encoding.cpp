@@ -147,7 +147,10 @@ void Encoding::flush(const OnPacket& onPacket) {
 }
 
 void Encoding::encode(const Frame& frame, const OnPacket& onPacket) {
-    if (!frame.tags.empty() && info().codec != "dng") {
+    const size_t t35Tags = frame.tags.count(t35Tag);
+    if (t35Tags != 0 && info().codec != "apv")
+        journal_.note("only APV has room for the frames' T.35 metadata, such as HDR10+");
+    if (frame.tags.size() > t35Tags && info().codec != "dng") {
         journal_.note(
             "the camera's metadata changes within the clip, and only the first frame's is kept; "
             ".dng keeps that of each");

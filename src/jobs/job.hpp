@@ -39,6 +39,8 @@ struct Input {
     bool salvage = false;
     /// As `DecoderOptions::reduction`.
     uint32_t reduction = 1;
+    /// As `DecoderOptions::region`.
+    std::optional<Rectangle> region;
     Wishes wishes;
 };
 

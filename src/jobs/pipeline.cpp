@@ -21,12 +21,18 @@ void noteDetails(const VideoInfo& video, media::Journal& journal) {
     }
 }
 
-VideoInfo decodedInfo(const media::Reel& reel, uint32_t reduction, media::Journal& journal) {
+VideoInfo decodedInfo(const media::Reel& reel, uint32_t reduction, const std::optional<Rectangle>& region,
+                      media::Journal& journal) {
     const VideoInfo& coded = reel.video;
-    if (reduction == 1) return coded;
+    if (reduction == 1 && !region) return coded;
     if (!reel.fallback.empty()) throw UsageError(reel.fallback + " cannot be decoded at a reduced size");
-    VideoInfo decoded = reduced(coded, reduction);
+    VideoInfo decoded = reduced(cropped(coded, region), reduction);
     keepAssumedMatrix(coded, decoded);
+    if (region) {
+        journal.note(fmt::format("only the region {}x{}+{}+{} is decoded", region->width, region->height,
+                                 region->x, region->y));
+        return decoded;
+    }
     journal.note(fmt::format("the pictures are decoded at 1/{} of their size, {}x{}", reduction,
                              decoded.width, decoded.height));
     return decoded;
@@ -37,7 +43,8 @@ VideoInfo decodedInfo(const media::Reel& reel, uint32_t reduction, media::Journa
 Pipeline::Pipeline(const Input& input, const PendingDevice& device)
     : device_(device),
       journal_(std::make_shared<media::Journal>(input.salvage)),
-      reduction_(input.reduction) {
+      reduction_(input.reduction),
+      region_(input.region) {
     media::SourceOptions options = input.source;
     options.journal = journal_;
     options.allocate = [device](size_t size) { return device.get().allocate(size); };
@@ -50,10 +57,12 @@ const VideoInfo& Pipeline::encodeAs(const Coding& coding) {
     const VideoInfo& input = reel().video;
     const uint64_t part = device.memoryBudget() / (appetiteOf(input.codec) + appetiteOf(coding.codec));
     // Whether damage stops the job is the journal's to say.
-    decoder_.emplace(
-        device, input,
-        DecoderOptions{.salvage = true, .memory = part * appetiteOf(input.codec), .reduction = reduction_});
-    const VideoInfo decoded = decodedInfo(reel(), reduction_, *journal_);
+    decoder_.emplace(device, input,
+                     DecoderOptions{.salvage = true,
+                                    .memory = part * appetiteOf(input.codec),
+                                    .reduction = reduction_,
+                                    .region = region_});
+    const VideoInfo decoded = decodedInfo(reel(), reduction_, region_, *journal_);
     return encoding_.emplace(device, decoded, coding, part * appetiteOf(coding.codec), *journal_).info();
 }
 

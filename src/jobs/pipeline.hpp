@@ -34,6 +34,7 @@ private:
     std::shared_ptr<media::Journal> journal_;
     std::unique_ptr<media::Source> source_;
     uint32_t reduction_;
+    std::optional<Rectangle> region_;
     std::optional<Decoder> decoder_;
     std::optional<Encoding> encoding_;
     std::deque<media::VideoPacket> decoding_;  ///< Without their data.

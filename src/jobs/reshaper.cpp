@@ -78,7 +78,9 @@ void Reshaper::addStep(std::function<Frame(const Frame&)> step, const VideoInfo&
 }
 
 Frame Reshaper::reshape(Frame frame) const {
+    auto tags = frame.tags;
     for (const auto& step : steps_) frame = step(frame);
+    frame.tags.insert(tags.extract(t35Tag));
     return frame;
 }
 

@@ -34,7 +34,7 @@ bool hasUnusualChannels(const Track& track) {
 Tags settingsFor(const Target& target, const Reel& reel) {
     // FFV1 has CRCs of its own, and the muxer's would limit the speed.
     if (target.muxer == "matroska") return {{"write_crc32", "0"}};
-    if (target.muxer != "mov") return {};
+    if (!target.isQuickTime()) return {};
     const Color& color = reel.video.color;
     const bool tagged = Color{color.primaries, color.transfer, color.matrix} != Color{};
     const bool profile = reel.sideData.contains(AV_PKT_DATA_ICC_PROFILE);
@@ -47,6 +47,7 @@ public:
     ContainerSink(const Target& target, const Reel& reel, const SinkOptions& options)
         : journal_(options.journal),
           timeBase_(reel.timeBase),
+          writesSizes_(target.extension == ".apv"),
           muxer_(target.muxer, open(target, reel, options), !target.isStream(), *journal_) {
         addVideo(target, reel);
         for (size_t i = 0; i < reel.tracks.size(); ++i) addTrack(target, reel, i);
@@ -113,7 +114,7 @@ private:
         AVStream& stream =
             muxer_.addStream(target.has(holds::Times) ? reel.timeBase : inverse(reel.video.frameRate));
         const TagPlace place = !target.has(holds::VideoTags) ? TagPlace::Nowhere
-                               : target.muxer == "mov"       ? TagPlace::File
+                               : target.isQuickTime()        ? TagPlace::File
                                                              : TagPlace::Stream;
         writeDescription(reel, muxer_.context(), stream, place, target.has(holds::Rotation));
         if (target.muxer == "matroska" && stream.codecpar->codec_id == AV_CODEC_ID_FFV1 &&
@@ -195,11 +196,13 @@ private:
             packet->data = reinterpret_cast<uint8_t*>(&frame);
             packet->size = sizeof frame;
         }
+        if (writesSizes_) avio_wb32(muxer_.output().io(), video.data.size());
         muxer_.write(*packet, 0, timeBase_);
     }
 
     std::shared_ptr<Journal> journal_;
     Rational timeBase_;
+    bool writesSizes_;  ///< Before each packet.
     std::optional<Staging> staging_;
     Muxer muxer_;
     std::deque<Lane> lanes_;

@@ -3,6 +3,7 @@
 #include "media/demuxer.hpp"
 #include "media/fallback.hpp"
 #include "media/frame_index.hpp"
+#include "media/hdr.hpp"
 #include "media/pcm.hpp"
 #include "media/sources.hpp"
 #include "media/stream_mapping.hpp"
@@ -69,6 +70,7 @@ public:
                 estimateFrameCount(demuxer_, options_.raw ? reel_.ffmpegRate : reel_.video.frameRate);
             if (options_.range.first > 0) seekTowards(path, options_.range.first);
             describeVideo();
+            shareHdrMetadata(reel_);
         } catch (const FaultError&) {
             throw;
         } catch (const DataError& error) {
@@ -94,6 +96,9 @@ private:
         Item item;
         av::Owned<AVFrame> decoded;
     };
+
+    /// Whether the file has no rate, and its times only count its frames.
+    bool isUntimed() const { return options_.raw || demuxer_.isBare(); }
 
     void chooseDecoder() {
         VideoInfo& video = reel_.video;
@@ -141,7 +146,7 @@ private:
         reel_.ffmpegRate = fromAv(av_guess_frame_rate(&context, video_, nullptr));
         // Matroska states a rate, and its times are too coarse to guess a better one from.
         const bool stated = reel_.container == "matroska" && video_->avg_frame_rate.num > 0;
-        if (!options_.raw)
+        if (!isUntimed())
             reel_.video.frameRate = exactRate(stated ? fromAv(video_->avg_frame_rate) : reel_.ffmpegRate);
         assumeFrameRate(reel_, options_);
         if (!reel_.ffmpegRate.known()) reel_.ffmpegRate = reel_.video.frameRate;
@@ -163,8 +168,7 @@ private:
                     av_sat_sub64(*time, rescale(origin_, microsecond, Chapter::timeBase)), 0);
             }
         }
-        // The times of raw frames count them.
-        const Rational base = options_.raw ? inverse(reel_.video.frameRate) : fromAv(video_->time_base);
+        const Rational base = isUntimed() ? inverse(reel_.video.frameRate) : fromAv(video_->time_base);
         const int64_t origin = rescale(origin_, microsecond, base);
         clock_.emplace(base, reel_.video.frameRate, origin,
                        video_->start_time == AV_NOPTS_VALUE ? origin : video_->start_time);
@@ -179,7 +183,7 @@ private:
                                             track.timeBase == Rational{1, track.parameters->sample_rate});
         };
         const AVCodecDescriptor* codec = avcodec_descriptor_get(video_->codecpar->codec_id);
-        if (!demuxer_.seekable() || options_.raw ||
+        if (!demuxer_.seekable() || isUntimed() ||
             (fallback_ && (codec->props & AV_CODEC_PROP_INTRA_ONLY) == 0) ||
             !std::all_of(reel_.tracks.begin(), reel_.tracks.end(), exact)) {
             return;

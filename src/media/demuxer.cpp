@@ -8,6 +8,7 @@ extern "C" {
 
 #include "media/frame_names.hpp"
 #include "media/mov_atoms.hpp"
+#include "media/raw_apv.hpp"
 #include "media/stream_mapping.hpp"
 #include "vulcine/codecs.hpp"
 
@@ -62,6 +63,10 @@ Demuxer::Demuxer(const fs::path& path, DemuxerOptions options)
     options.settings["protocol_whitelist"] = "none";
 
     const std::string hint = "input" + extensionOf(path.filename().string());
+    rawApv_ =
+        options.format.empty() && (startsAsRawApv(*input_.io()) || hint == "input.apv") && input_.size() != 0;
+    // This format reads nothing by itself, and makes one stream.
+    if (rawApv_) options.format = "data";
     const AVInputFormat* format =
         options.format.empty() ? nullptr : av_find_input_format(options.format.c_str());
     const int result = av::withOptions(options.settings, [&](AVDictionary** settings) {
@@ -73,10 +78,14 @@ Demuxer::Demuxer(const fs::path& path, DemuxerOptions options)
         throw DataError(name() + " cannot be read: " + cause);
     }
     context_.reset(context);
+    if (rawApv_) {
+        context->streams[0]->codecpar->codec_type = AVMEDIA_TYPE_VIDEO;
+        context->streams[0]->codecpar->codec_tag = apvTag;
+    }
 }
 
 std::string Demuxer::format() const {
-    const std::string names = context_->iformat->name;
+    const std::string names = rawApv_ ? "apv" : context_->iformat->name;
     return names.substr(0, names.find(','));
 }
 
@@ -89,6 +98,7 @@ AVStream* Demuxer::firstVideo() const {
 }
 
 void Demuxer::analyse() {
+    if (rawApv_) return;
     if (const AVStream* video = firstVideo()) {
         AVCodecParameters& parameters = *video->codecpar;
         if (parameters.width > 0 && parameters.height > 0)
@@ -108,7 +118,8 @@ av::Owned<AVPacket> Demuxer::read(std::optional<int64_t> frame) {
     auto packet = av::own(av_packet_alloc());
     int result = 0;
     do {
-        result = av_read_frame(context_.get(), packet.get());
+        result =
+            rawApv_ ? readRawApv(*input_.io(), *packet, log_) : av_read_frame(context_.get(), packet.get());
     } while (result == AVERROR(EAGAIN));
     ended_ = result < 0;
 

@@ -20,6 +20,8 @@ public:
     const std::string& name() const { return input_.file().name(); }
     std::string format() const;
     bool seekable() const { return input_.seekable(); }
+    /// Whether it is a codec's bare stream, which has no times and no rate.
+    bool isBare() const { return rawApv_; }
 
     /// Null if there is none.
     AVStream* firstVideo() const;
@@ -42,6 +44,7 @@ private:
     av::Owned<AVFormatContext> context_;
     std::optional<std::string> earlyDamage_;
     uint64_t lastPacketEnd_ = 0;
+    bool rawApv_ = false;
     bool ended_ = false;
 };
 

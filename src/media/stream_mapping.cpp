@@ -101,6 +101,7 @@ Tags portableTags(const AVDictionary* dictionary) {
 }
 
 std::string codecNameOf(const AVCodecParameters& parameters) {
+    if (parameters.codec_tag == apvTag) return "apv";
     const bool proResRaw = parameters.codec_tag == MKTAG('a', 'p', 'r', 'n') ||
                            parameters.codec_tag == MKTAG('a', 'p', 'r', 'h');
     return proResRaw ? "prores_raw" : avcodec_get_name(parameters.codec_id);
@@ -152,7 +153,9 @@ void writeDescription(const Reel& reel, AVFormatContext& context, AVStream& vide
     const VideoInfo& info = reel.video;
     AVCodecParameters& parameters = *video.codecpar;
     parameters.codec_type = AVMEDIA_TYPE_VIDEO;
-    parameters.codec_id = codecNamed(info.codec);
+    // The muxer that only joins packets needs no codec that it knows.
+    const bool bare = std::string_view(context.oformat->name) == "rawvideo";
+    parameters.codec_id = bare ? AV_CODEC_ID_RAWVIDEO : codecNamed(info.codec);
     parameters.width = static_cast<int>(info.width);
     parameters.height = static_cast<int>(info.height);
     parameters.format = av_get_pix_fmt(info.layout.c_str());

@@ -22,6 +22,8 @@ Track trackOf(const AVStream& stream);
 /// Without the tags that describe how a file was written, which would be wrong in another.
 Tags portableTags(const AVDictionary* dictionary);
 
+constexpr uint32_t apvTag = MKTAG('a', 'p', 'v', '1');
+
 /// FFmpeg's name for a stream's codec, even where this libavformat is too old to know it.
 std::string codecNameOf(const AVCodecParameters& parameters);
 AVCodecID codecNamed(const std::string& name);

@@ -22,6 +22,7 @@ const std::map<std::string, Kind>& kinds() {
     constexpr unsigned container = Rate | holds::Timecode | Aspect | FileTags | Audio;
     constexpr unsigned tagged = container | Times | VideoTags | Chapters;
     constexpr unsigned colored = Fields | holds::Color;
+    constexpr unsigned quickTime = tagged | colored | Rotation | Hdr | IccProfile | Subtitles;
     constexpr unsigned matroskaRotation = av::matroskaKnowsRotation ? unsigned{Rotation} : 0;
     static const std::map<std::string, Kind> table{
         {".mkv",
@@ -29,8 +30,9 @@ const std::map<std::string, Kind>& kinds() {
           "ffv1",
           {"ffv1", "prores"},
           tagged | colored | Range | Hdr | Subtitles | Attachments | matroskaRotation}},
-        {".mov",
-         {"mov", "prores", {"prores", "ffv1"}, tagged | colored | Rotation | Hdr | IccProfile | Subtitles}},
+        {".mov", {"mov", "prores", {"prores", "ffv1", "apv"}, quickTime}},
+        {".mp4", {"mp4", "apv", {"apv"}, quickTime}},
+        {".apv", {"rawvideo", "apv", {"apv"}, holds::Color | Hdr}},
         {".avi", {"avi", "", {"ffv1"}, container}},
         {".nut", {"nut", "rawvideo", {"rawvideo", "ffv1"}, tagged | Subtitles}},
         {".y4m", {"yuv4mpegpipe", "rawvideo", {"rawvideo"}, Rate | Aspect | Fields | Range}},
@@ -92,7 +94,8 @@ std::vector<std::string> lostProperties(const Reel& reel, const Target& target) 
             (color.transfer != Color::unspecified && !((exr || dng) && color.transfer == AVCOL_TRC_LINEAR)) ||
             (yCbCr && color.matrix != Color::unspecified),
         holds::Color, "colour tags");
-    check(color.range == (yCbCr ? ColorRange::Full : ColorRange::Limited), holds::Range, "colour range");
+    check(color.range == (yCbCr ? ColorRange::Full : ColorRange::Limited) && target.codec != "apv",
+          holds::Range, "colour range");
     check(color.siting > ChromaSiting::Left && video.format.chromaShiftX > 0 && target.muxer != "matroska" &&
               target.muxer != "yuv4mpegpipe",
           0, "chroma siting");
@@ -139,6 +142,12 @@ Target::Target(fs::path outputPath, const std::string& chosenCodec) : path(std::
                                      fmt::join(kind.codecs, " or "), codec.empty() ? "" : ", not " + codec));
     }
     muxer = kind.muxer;
+    if (codec == "apv" && isQuickTime() && avcodec_descriptor_get_by_name("apv") == nullptr) {
+        throw UsageError(
+            fmt::format("writing APV in {} needs the libavformat of FFmpeg 8 or later, and this is {}; write "
+                        ".apv instead",
+                        extension, av_version_info()));
+    }
     holds = kind.holds;
     fallback = isSequence() && !hasEncoder(codec);
     pattern = NamePattern::parse(name);

@@ -38,6 +38,7 @@ struct Target {
 
     bool has(unsigned room) const { return (holds & room) != 0; }
     bool isSequence() const { return muxer.empty(); }
+    bool isQuickTime() const { return muxer == "mov" || muxer == "mp4"; }
     /// A pipe or device, which is written in place.
     bool isStream() const;
     /// The codec of the Encoder that feeds the output.

@@ -1,0 +1,182 @@
+// 5.3.15 and 5.3.16: an invocation quantises a block, and counts or writes its codes. Both take one path, so
+// the size that was measured is the size that is written. The includer defines the constant `writing`.
+
+#include "codecs/apv/frame_jobs.glsl"
+
+#include "codecs/apv/code_writer.glsl"
+
+layout(local_size_x = chunkBlocks) in;
+
+// Magnitudes are counted in 256ths of a quantiser step, and squared errors in 256ths of its square.
+const int oneStep = 256;
+
+// The squared error that a bit is worth.
+const int usualLambda = 36;
+
+shared uint coefficientPairs[32][chunkBlocks];
+
+int lowHalf(uint pair) {
+    return int(pair << 16) >> 16;
+}
+
+int highHalf(uint pair) {
+    return int(pair) >> 16;
+}
+
+int coefficientAt(uint scan) {
+    const uint pair = coefficientPairs[scan / 2][gl_LocalInvocationIndex];
+    return scan % 2 == 0 ? lowHalf(pair) : highHalf(pair);
+}
+
+// The coefficients of earlier blocks on which a block's codes depend.
+struct Neighbours {
+    int dc;
+    int dcBefore;
+    int firstAc;
+};
+
+Neighbours loadBlock(BlockPlace place) {
+    Quads quads = coefficientsOf(place.number);
+    [[unroll]] for (uint quad = 0; quad < 8; ++quad) {
+        const uvec4 pairs = quads.at[quad * chunkBlocks];
+        [[unroll]] for (uint i = 0; i < 4; ++i) coefficientPairs[4 * quad + i][gl_LocalInvocationIndex] =
+            pairs[i];
+    }
+    const uint last = place.inStream > 0 ? coefficientsOf(place.number - 1).at[0].x : 0;
+    const uint before = place.inStream > 1 ? coefficientsOf(place.number - 2).at[0].x : 0;
+    return Neighbours(lowHalf(last), lowHalf(before), highHalf(last));
+}
+
+struct Quantizer {
+    uint reciprocal;
+    uint shift;
+    int lambda;
+};
+
+// The reverse of 6.3.1, for a flat matrix. QP 0 only rounds.
+Quantizer quantizerFor(uint qp) {
+    return Quantizer((1 << 22) / levelScaleOf(qp), 21 - depth + qp / 6, qp == 0 ? 0 : usualLambda);
+}
+
+int inSteps(int coefficient, Quantizer quantizer) {
+    return int(uint(abs(coefficient)) * quantizer.reciprocal >> quantizer.shift);
+}
+
+int nearestLevel(int steps) {
+    return (steps + oneStep / 2) >> 8;
+}
+
+int dcLevel(int coefficient, Quantizer quantizer) {
+    return sign(coefficient) * nearestLevel(inSteps(coefficient, quantizer));
+}
+
+// A bit for each AC coefficient that could be worth a code, which never adds less than two bits.
+uvec2 findCandidates(Quantizer quantizer) {
+    const int smallest =
+        int(divideUp(oneStep / 2 + quantizer.lambda << quantizer.shift, quantizer.reciprocal));
+    uvec2 candidates = uvec2(0);
+    [[unroll]] for (uint scan = 1; scan < 64; ++scan) {
+        if (abs(coefficientAt(scan)) >= smallest) candidates[scan / 32] |= 1u << scan % 32;
+    }
+    return candidates;
+}
+
+// The position of the next one, or 64.
+uint takeCandidate(inout uvec2 candidates) {
+    const bool low = candidates.x != 0;
+    const uint word = low ? candidates.x : candidates.y;
+    const uint rest = word & word - 1;
+    candidates = low ? uvec2(rest, candidates.y) : uvec2(0, rest);
+    return min(uint(findLSB(word)), 32) + (low ? 0 : 32);
+}
+
+struct BlockCoder {
+    CodeWriter writer;
+    BlockMeasure measure;
+    uint next;  // The position after the last coefficient that was coded.
+    uint runK;
+    uint levelK;  // For the first level it is a guess, so that no choice waits for another block's.
+};
+
+// Of the run from `start` up to `position`.
+uint runSize(uint start, uint position, uint k) {
+    return start == 64 ? 0 : codeSize(position - start, k);
+}
+
+// The nearest level, the one below it or none: whichever costs least in error and bits. The runs on both
+// sides count, on the assumption that the `following` candidate is coded.
+uint chooseLevel(BlockCoder coder, int steps, uint position, uint following, int lambda) {
+    int level = nearestLevel(steps);
+    int size = int(codeSize(level - 1, coder.levelK));
+    const int lowerSize = int(codeSize(max(level - 2, 0), coder.levelK));
+    if (oneStep + 2 * (steps - level * oneStep) < lambda * (size - lowerSize)) {
+        --level;
+        size = lowerSize;
+    }
+    const uint run = position - coder.next;
+    const int splitting =
+        int(codeSize(run, coder.runK) + runSize(position + 1, following, runParameter(run)) -
+            codeSize(following - coder.next, coder.runK));
+    const bool worthIt =
+        level > 2 || level * (2 * steps - level * oneStep) >= lambda * (splitting + size + 1);
+    return worthIt ? level : 0;
+}
+
+void codeDc(inout BlockCoder coder, BlockPlace place, Neighbours neighbours, Quantizer quantizer) {
+    const int previous = dcLevel(neighbours.dc, quantizer);
+    const int difference = dcLevel(coefficientAt(0), quantizer) - previous;
+    const uint k = dcParameter(place.inStream == 0 ? initialDcDifference
+                                                   : abs(previous - dcLevel(neighbours.dcBefore, quantizer)));
+    const uint signSize = uint(difference != 0);
+    coder.measure.bits += codeSize(abs(difference), k) + signSize;
+    if (writing) putCode(coder.writer, abs(difference), k, signSize, uint(difference < 0), true);
+}
+
+void codeRun(inout BlockCoder coder, uint position) {
+    const uint run = position - coder.next;
+    coder.measure.bits += codeSize(run, coder.runK);
+    if (writing) putCode(coder.writer, run, coder.runK, 0, 0, false);
+    coder.runK = runParameter(run);
+    coder.next = position + 1;
+}
+
+void codeLevel(inout BlockCoder coder, uint level, bool negative, uint firstLevelK) {
+    const bool first = coder.measure.firstLevel == 0;
+    coder.measure.bits += first ? 1 : codeSize(level - 1, coder.levelK) + 1;
+    if (first) coder.measure.firstLevel = level;
+    if (writing)
+        putCode(coder.writer, level - 1, first ? firstLevelK : coder.levelK, 1, uint(negative), false);
+    coder.levelK = levelParameter(level);
+}
+
+uint guessFirstLevelK(Neighbours neighbours, Quantizer quantizer) {
+    return levelParameter(nearestLevel(inSteps(neighbours.firstAc, quantizer)));
+}
+
+// Of the block that was loaded. Only writing needs the last two arguments.
+BlockMeasure codeBlock(BlockPlace place, Neighbours neighbours, uint qp, CodeWriter writer,
+                       uint firstLevelK) {
+    const Quantizer quantizer = quantizerFor(qp);
+    BlockCoder coder = BlockCoder(writer, BlockMeasure(0, 0), 1, 0, guessFirstLevelK(neighbours, quantizer));
+    codeDc(coder, place, neighbours, quantizer);
+
+    uvec2 candidates = findCandidates(quantizer);
+    uint following = takeCandidate(candidates);
+    while (following < 64) {
+        const uint position = following;
+        following = takeCandidate(candidates);
+        const int coefficient = coefficientAt(position);
+        const uint level =
+            chooseLevel(coder, inSteps(coefficient, quantizer), position, following, quantizer.lambda);
+        if (level == 0) continue;
+        codeRun(coder, position);
+        codeLevel(coder, level, coefficient < 0, firstLevelK);
+    }
+    if (coder.next < 64) codeRun(coder, 64);
+    if (writing) closeCodeWriter(coder.writer);
+    return coder.measure;
+}
+
+BlockMeasure measureBlock(BlockPlace place, Neighbours neighbours, uint qp) {
+    return codeBlock(place, neighbours, qp, CodeWriter(0, 0, 0), 0);
+}

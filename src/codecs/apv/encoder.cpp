@@ -1,0 +1,180 @@
+// Encodes batches of APV frames. encode.h explains the rate control.
+
+#include <algorithm>
+
+#include "codecs/apv/aim.comp.hpp"
+#include "codecs/apv/allocate.comp.hpp"
+#include "codecs/apv/codec.hpp"
+#include "codecs/apv/encode.h"
+#include "codecs/apv/encoder_choices.hpp"
+#include "codecs/apv/measure.comp.hpp"
+#include "codecs/apv/place.comp.hpp"
+#include "codecs/apv/profiles.hpp"
+#include "codecs/apv/survey.comp.hpp"
+#include "codecs/apv/transform.comp.hpp"
+#include "codecs/apv/write.comp.hpp"
+#include "picture/frames.hpp"
+#include "util/math.hpp"
+
+namespace vulcine::apv {
+namespace {
+
+/// A batch has this many subgroups of blocks for each that the device runs at once, so that the waits between
+/// its stages count for little.
+constexpr uint64_t subgroupsInTurn = 256;
+
+/// The survey takes one chunk's worth of blocks in so many, up to a limit.
+constexpr uint32_t surveySpacing = 64;
+constexpr uint32_t mostSurveyChunks = 32;
+
+class ApvEncoder : public CodecEncoder {
+public:
+    ApvEncoder(gpu::Context& context, VideoInfo stream, EncoderChoices choices)
+        : context_(context), stream_(std::move(stream)), choices_(std::move(choices)), tables_(context) {
+        const TileGrid grid = choices_.header.grid();
+        std::vector<StreamPlan> streams;
+        std::vector<uint32_t> streamOfChunk;
+        for (uint32_t index = 0; index < grid.count(); ++index) {
+            for (uint32_t component = 0; component < components(); ++component) {
+                const uint32_t blocks = blocksInTile(grid.at(index), stream_.format.shiftX(component));
+                streams.push_back({grid.at(index), component, static_cast<uint32_t>(streamOfChunk.size())});
+                streamOfChunk.insert(streamOfChunk.end(), divideUp(blocks, chunkBlocks), streams.size() - 1);
+            }
+        }
+        const uint32_t chunks = streamOfChunk.size();
+        common_ = {.streams = tables_.upload(streams).address(),
+                   .streamOfChunk = tables_.upload(streamOfChunk).address(),
+                   .streamCount = static_cast<uint32_t>(streams.size()),
+                   .chunkCount = chunks,
+                   .surveyBlocks = std::min(divideUp(chunks, surveySpacing), mostSurveyChunks) * chunkBlocks,
+                   .width = stream_.width,
+                   .height = stream_.height};
+        tables_.run();
+    }
+
+    // At a fixed QP, only noise takes more than its samples do.
+    gpu::BatchPlan plan() const override {
+        const uint64_t lanes =
+            subgroupsInTurn * context_.concurrentSubgroups() * context_.info().subgroupSize;
+        const uint64_t samples = codedSamples(stream_);
+        return {.items = std::min<uint64_t>(divideUp(lanes, blockCount()), 256),
+                .bytesPerItem =
+                    workspaceBytes() + (isFixed() ? 2 * samples : std::min(choices_.frameBytes, 3 * samples)),
+                .threads = 3};
+    }
+
+    std::vector<CodedFrame> encode(std::span<const Frame> frames, uint64_t /*firstIndex*/) override {
+        gpu::Commands commands(context_);
+        std::vector<gpu::Buffer> workspaces;
+        std::vector<FrameJob> jobs;
+        for (const Frame& frame : frames)
+            jobs.push_back(jobFor(frame, workspaces.emplace_back(context_.allocate(workspaceBytes()))));
+        jobs = allocateBytes(commands, jobs);
+
+        std::vector<CodedFrame> packets;
+        for (FrameJob& job : jobs) {
+            if (job.tileBytes > INT32_MAX) throw Error("an APV frame takes over 2 GiB; choose a higher QP");
+            const gpu::Buffer tiles = context_.allocate(roundUp(job.tileBytes, 4));
+            packets.push_back({preambleOf(frames[packets.size()], job.tileBytes)});
+            packets.back().body = tiles.slice(0, job.tileBytes);
+            job.tiles = tiles.address();
+            commands.fill(tiles, 0);
+        }
+        EncodeArguments arguments = common_;
+        arguments.jobs = commands.upload(jobs).address();
+        stage(commands, shaders::apv_write, arguments, everyChunk(), jobs.size());
+        commands.run();
+        return packets;
+    }
+
+private:
+    bool isFixed() const { return choices_.frameBytes == 0; }
+    uint32_t windowQps() const { return isFixed() ? 1 : 2; }
+    uint32_t components() const { return stream_.format.planeCount(); }
+    gpu::Grid everyChunk() const { return gpu::Grid::linear(common_.chunkCount); }
+    uint64_t blockCount() const { return uint64_t{common_.chunkCount} * chunkBlocks; }
+    uint64_t coefficientBytes() const { return blockCount() * 64 * sizeof(int16_t); }
+    uint64_t measureBytes() const { return blockCount() * windowQps() * sizeof(BlockMeasure); }
+    uint64_t workspaceBytes() const {
+        return coefficientBytes() + measureBytes() + common_.streamCount * sizeof(Allotment);
+    }
+
+    /// With a fixed QP the rate is unknown, so the highest band is claimed.
+    std::vector<uint8_t> preambleOf(const Frame& frame, uint64_t tileBytes) const {
+        FrameHeader header = choices_.header;
+        chooseLevel(header, stream_.frameRate.known() ? stream_.frameRate : Rational{24, 1},
+                    std::max(choices_.frameBytes, tileBytes), isFixed() ? 3 : 0);
+        Metadata metadata{stream_.masteringDisplay, stream_.contentLight};
+        if (const auto t35 = frame.tags.find(t35Tag); t35 != frame.tags.end()) metadata.t35 = t35->second;
+        return writePreamble(header, metadata, tileBytes);
+    }
+
+    /// What headers leave, and the size that containers put before a packet.
+    uint64_t budgetOf(const Frame& frame) const {
+        const uint64_t tiles = common_.streamCount / components();
+        const uint64_t headers =
+            4 + preambleOf(frame, 0).size() + tiles * (4 + tileHeaderBytes(components()));
+        return choices_.frameBytes - std::min(headers, choices_.frameBytes);
+    }
+
+    FrameJob jobFor(const Frame& frame, const gpu::Buffer& workspace) const {
+        return {.picture = pictureOf(frame),
+                .coefficients = workspace.address(),
+                .measures = workspace.address() + coefficientBytes(),
+                .allotments = workspace.address() + coefficientBytes() + measureBytes(),
+                .budget = budgetOf(frame),
+                .window = choices_.qp};
+    }
+
+    void stage(gpu::Commands& commands, const gpu::Shader& shader, const EncodeArguments& arguments,
+               gpu::Grid grid, uint32_t frames) const {
+        commands.dispatch(
+            {shader, {stream_.format.chromaShiftX, stream_.format.depth, components(), windowQps()}},
+            arguments, {grid.x, grid.y, frames});
+        commands.barrier();
+    }
+
+    /// Returns the jobs with their sizes.
+    std::vector<FrameJob> allocateBytes(gpu::Commands& commands, const std::vector<FrameJob>& jobs) const {
+        const gpu::Buffer table = commands.upload(jobs);
+        EncodeArguments arguments = common_;
+        arguments.jobs = table.address();
+        const uint32_t count = jobs.size();
+        stage(commands, shaders::apv_transform, arguments, everyChunk(), count);
+        if (!isFixed()) {
+            stage(commands, shaders::apv_survey, arguments,
+                  {common_.surveyBlocks / chunkBlocks, coarsestQp(stream_.format.depth) + 1}, count);
+            stage(commands, shaders::apv_aim, arguments, {}, count);
+        }
+        while (true) {
+            stage(commands, shaders::apv_measure, arguments, everyChunk(), count);
+            stage(commands, shaders::apv_place, arguments, {common_.streamCount, windowQps()}, count);
+            stage(commands, shaders::apv_allocate, arguments, {}, count);
+            const gpu::Buffer results = commands.download(table);
+            commands.run();
+            const std::span<const FrameJob> reached = results.as<FrameJob>();
+            if (std::ranges::count(reached, windowSettled, &FrameJob::windowState) == count)
+                return {reached.begin(), reached.end()};
+        }
+    }
+
+    gpu::Context& context_;
+    VideoInfo stream_;
+    EncoderChoices choices_;
+    gpu::Commands tables_;  ///< Keeps what it uploaded.
+    EncodeArguments common_{};
+};
+
+}  // namespace
+
+std::unique_ptr<CodecEncoder> makeEncoder(gpu::Context& context, VideoInfo& stream,
+                                          const Settings& settings) {
+    const EncoderChoices choices = chooseCoding(stream, settings);
+    stream.color = choices.header.color;
+    describeCoding(stream, choices.header);
+    if (stream.format != findProfile(choices.header.profile)->format)
+        stream.details["caution"] = "APV has no profile for 12-bit grey, so the stream claims 400-10";
+    return std::make_unique<ApvEncoder>(context, stream, choices);
+}
+
+}  // namespace vulcine::apv

@@ -1,0 +1,49 @@
+// APV in files. tests/apv has the codec itself.
+
+#include "cli/program.hpp"
+
+namespace vulcine::test {
+namespace {
+
+class ApvFile : public Cli {
+protected:
+    void SetUp() override {
+        makeClip(3, "-c:v rawvideo -pix_fmt yuv422p10le in.nut");
+        ASSERT_TRUE(ended(vulcine("convert in.nut a.apv --qp 20"), 0));
+        ASSERT_TRUE(ended(vulcine("convert a.apv a.raw --no-fallback"), 0, {"no frame rate"}));
+        decoded = readFile("a.raw");
+    }
+
+    Data decoded;
+};
+
+TEST_F(ApvFile, IsReadFromAPipeInPartAndWhenCut) {
+    ASSERT_EQ(decoded.size(), 3 * layoutSize("yuv422p10le", 64, 48));
+    ASSERT_TRUE(
+        ended(shell("cat a.apv | \"$@\" convert - b.raw --frames 1:2 --region 64x48+0+0"), 0, {"region"}));
+    EXPECT_EQ(readFile("b.raw"), part(decoded, 1, 1, 3));
+    EXPECT_TRUE(ended(vulcine("convert in.nut c.raw --region 8x8+0+0"), 2, {"whole pictures"}));
+
+    fs::resize_file("a.apv", fs::file_size("a.apv") - 10);
+    ASSERT_TRUE(ended(vulcine("convert a.apv c.raw --salvage"), 1, {"frame 2", "cut short"}));
+    EXPECT_EQ(part(readFile("c.raw"), 0, 2, 3), part(decoded, 0, 2, 3));
+}
+
+TEST_F(ApvFile, GoesInMp4) {
+    const std::string& program = ffmpegs().back();
+    if (run({program, "-decoders"}).out.find(" apv ") == std::string::npos)
+        GTEST_SKIP() << "no FFmpeg knows APV";
+    ffmpeg(program, words("-i a.apv -f lavfi -i sine=d=0.1 -c:v copy -c:a aac phone.mp4"));
+    ASSERT_TRUE(ended(vulcine("convert phone.mp4 b.mkv --no-fallback"), 0));
+    EXPECT_EQ(pixels("b.mkv"), decoded);
+
+    const Outcome outcome = vulcine("convert in.nut ours.mp4 --qp 20");
+    if (outcome.status != 0) {
+        EXPECT_TRUE(ended(outcome, 2, {"FFmpeg 8 or later"}));
+    } else {
+        EXPECT_EQ(ffmpeg(program, words("-i ours.mp4 -f rawvideo -")), decoded);
+    }
+}
+
+}  // namespace
+}  // namespace vulcine::test
