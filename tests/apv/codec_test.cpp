@@ -13,9 +13,11 @@ namespace {
 using Settings = std::map<std::string, std::string>;
 using testing::HasSubstr;
 
+const Settings smallTiles{{"tile", "256x128"}};
+
 struct Clip {
     std::string layout = "yuv422p10le";
-    uint32_t width = 600;  ///< Three tiles by three, with part of a macroblock at both ends.
+    uint32_t width = 600;  ///< Three small tiles by three, with part of a macroblock at both ends.
     uint32_t height = 260;
     Content content = Content::Scene;
 
@@ -98,7 +100,7 @@ struct Case {
 /// Every profile, both ends of the QPs, and the longest codes.
 const std::vector<Case>& cases() {
     static const std::vector<Case> list{
-        {{}, {}},
+        {{}, smallTiles},
         {{}, {{"bitrate", "12M"}}},
         {{"yuv422p10le", 2, 1}, {{"qp", "63"}}},
         {{"yuv422p10le", 640, 480, Content::Noise}, {{"qp", "0"}, {"tile", "640x480"}}},
@@ -286,7 +288,7 @@ TEST(Apv, CarriesColourAndHdrMetadata) {
 
 TEST(Apv, DecodesOnlyTheTilesOfARegion) {
     const Clip clip;
-    Data packet = encode(clip, {});
+    Data packet = encode(clip, smallTiles);
     const Data whole = pixelsOf(decode(packet));
     std::fill_n(&packet[offsetOfStream(packet, 0, 0)], 100, 0x40);
     for (const Rectangle& region :
@@ -300,7 +302,7 @@ TEST(Apv, DecodesOnlyTheTilesOfARegion) {
 
 TEST(Apv, ConfinesDamageToItsTile) {
     const Clip clip;
-    const Data sound = encode(clip, {});
+    const Data sound = encode(clip, smallTiles);
     const Data whole = pixelsOf(decode(sound));
     const size_t data = offsetOfStream(sound, 4, 0);
     // Its size, the size of its header, its number, the size of a stream, a QP, and its codes.
@@ -325,7 +327,7 @@ TEST(Apv, ConfinesDamageToItsTile) {
 
 TEST(Apv, SurvivesAnyBytesAndKeepsOtherFramesWhole) {
     const Clip clip{"yuv422p10le", 272, 136};
-    const Data sound = encode(clip, {{"qp", "40"}});
+    const Data sound = encode(clip, {{"qp", "40"}, {"tile", "256x128"}});
     std::mt19937 random(5);
     std::vector<Packet> packets{{toBytes(sound)}};
     for (int round = 0; round < 120; ++round) {

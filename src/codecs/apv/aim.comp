@@ -12,6 +12,6 @@ layout(local_size_x = 1) in;
 void main() {
     const uint64_t surveyBudget = 8 * JOB.budget * args.surveyBlocks / (args.chunkCount * chunkBlocks);
     uint window = 0;
-    while (window + 1 < coarsestQp(depth) && JOB.surveyBits[window + 1] > surveyBudget) ++window;
+    while (window + 1 < coarsestQp(args.format.depth) && JOB.surveyBits[window + 1] > surveyBudget) ++window;
     JOB.window = window;
 }

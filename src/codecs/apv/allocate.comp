@@ -9,7 +9,8 @@
 #include "codecs/apv/frame_jobs.glsl"
 #include "codecs/apv/stretches.glsl"
 
-shared bool takesFiner[4 * mostTilesAlong * mostTilesAlong];
+// The bytes that the finer QP would add to each stream. 0 once it has that QP.
+shared uint finerCosts[4 * mostTilesAlong * mostTilesAlong];
 
 uint sizeAt(uint stream, uint qp) {
     return Allotments(JOB.allotments).at[stream].sizes[qp % windowQps];
@@ -23,13 +24,14 @@ uint64_t totalAt(uvec2 stretch, uint qp) {
     return total;
 }
 
-// A move keeps one QP, which then rules out the way back, so the search ends. The last 128th of the budget is
+// A move keeps one QP, which then rules out the way back, so the search ends. The last 512th of the budget is
 // not worth a move.
 uint nextWindowState(uint window, uint64_t finerBytes, uint64_t coarserBytes) {
     if (finerBytes <= JOB.budget) {
-        return window > 0 && finerBytes < JOB.budget - JOB.budget / 128 ? windowMovedFiner : windowSettled;
+        return window > 0 && finerBytes < JOB.budget - JOB.budget / 512 ? windowMovedFiner : windowSettled;
     }
-    return coarserBytes > JOB.budget && window + 1 < coarsestQp(depth) ? windowMovedCoarser : windowSettled;
+    return coarserBytes > JOB.budget && window + 1 < coarsestQp(args.format.depth) ? windowMovedCoarser
+                                                                                   : windowSettled;
 }
 
 // A prime over any count of streams scatters the turns over the picture.
@@ -37,30 +39,28 @@ uint streamInTurn(uint turn) {
     return turn * 7919 % args.streamCount;
 }
 
-uint costOfFiner(uint stream, uint window) {
-    return sizeAt(stream, window) - min(sizeAt(stream, window + 1), sizeAt(stream, window));
-}
-
-// Streams take the finer QP in turn, for as long as that fits.
-void chooseQps(uvec2 stretch, uint window, uint64_t coarserBytes, bool allFiner) {
-    uint64_t own = 0;
-    for (uint turn = stretch.x; turn < stretch.y; ++turn) own += costOfFiner(streamInTurn(turn), window);
-    uint64_t total;
-    uint64_t spent = coarserBytes + sumBefore(own, total);
-    for (uint turn = stretch.x; turn < stretch.y; ++turn) {
-        spent += costOfFiner(streamInTurn(turn), window);
-        takesFiner[streamInTurn(turn)] = allFiner || spent <= JOB.budget;
+// Streams take the finer QP in turn, if that still fits.
+void chooseQps(uvec2 stretch, uint window, uint64_t spare) {
+    for (uint stream = stretch.x; stream < stretch.y; ++stream) {
+        finerCosts[stream] = sizeAt(stream, window) - min(sizeAt(stream, window + 1), sizeAt(stream, window));
+    }
+    barrier();
+    for (uint turn = 0; gl_LocalInvocationIndex == 0 && turn < args.streamCount; ++turn) {
+        const uint stream = streamInTurn(turn);
+        if (finerCosts[stream] > spare) continue;
+        spare -= finerCosts[stream];
+        finerCosts[stream] = 0;
     }
     barrier();
 }
 
 uint qpOf(uint stream, uint window) {
-    return takesFiner[stream] ? window : window + 1;
+    return finerCosts[stream] == 0 ? window : window + 1;
 }
 
 // 5.3.4 and 5.3.12: a tile's size and header come before its first stream.
 uint bytesBefore(uint stream) {
-    return stream % components == 0 ? 4 + tileHeaderBytes(components) : 0;
+    return stream % args.format.components == 0 ? 4 + tileHeaderBytes(args.format.components) : 0;
 }
 
 // Returns the size of all the tiles.
@@ -90,7 +90,8 @@ void main() {
 
     uint64_t total = 0;
     if (next == windowSettled) {
-        chooseQps(stretch, window, coarserBytes, windowQps == 1 || finerBytes <= JOB.budget);
+        chooseQps(stretch, window,
+                  finerBytes <= JOB.budget ? ~0ul : JOB.budget - min(coarserBytes, JOB.budget));
         total = allot(stretch, window);
     }
     if (gl_LocalInvocationIndex != 0) return;

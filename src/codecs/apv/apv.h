@@ -24,6 +24,13 @@ const uint zigZagScan[64] = {
 // 5.3.7: every entry of a quantisation matrix that is not given.
 const uint flatWeight = 16;
 
+// Every shader has this as `args.format`. It costs nothing there, and one pipeline serves all profiles.
+struct SampleFormat {
+    uint components;
+    uint chromaShift;
+    uint depth;
+};
+
 // In macroblocks.
 struct Tile {
     uint left;

@@ -1,14 +1,11 @@
-// Where the blocks of a stream lie. Constants 0 and 1 of every APV shader are the format of its samples.
+// Where the blocks of a stream lie. Needs `args`.
 
-#include "codecs/apv/apv.h"
-
-layout(constant_id = 0) const uint chromaShift = 1;
-layout(constant_id = 1) const uint depth = 10;
-
-const int middleSample = 1 << depth - 1;
+int middleSample() {
+    return 1 << args.format.depth - 1;
+}
 
 uint shiftOf(uint component) {
-    return component == 1 || component == 2 ? chromaShift : 0;
+    return component == 1 || component == 2 ? args.format.chromaShift : 0;
 }
 
 // 5.3.14 and 5.3.15: a block's first sample in its plane. Macroblocks go by rows, as do the blocks in each.

@@ -1,5 +1,5 @@
 // 6.3.2: the 8x8 transform and its reverse, on a block that one invocation holds in registers.
-// A block is in rows, with the lowest frequency first. Needs blocks.glsl.
+// A block is in rows, with the lowest frequency first. Needs `args`.
 
 // The magnitudes in the rows of a matrix: 0 and 4; 2 and 6; and the odd ones.
 struct Basis {
@@ -70,11 +70,11 @@ void transformLines(inout int block[64], uint across, uint along, bool forward, 
 // From scaled coefficients to samples around 0.
 void inverseTransform(inout int block[64]) {
     transformLines(block, 1, 8, false, 7);
-    transformLines(block, 8, 1, false, 20 - depth);
+    transformLines(block, 8, 1, false, 20 - args.format.depth);
 }
 
 // The coefficients have one bit of fraction, and just fit 16 bits.
 void forwardTransform(inout int block[64]) {
-    transformLines(block, 8, 1, true, depth - 1);
+    transformLines(block, 8, 1, true, args.format.depth - 1);
     transformLines(block, 1, 8, true, 15);
 }

@@ -49,6 +49,10 @@ void describeCoding(VideoInfo& stream, const FrameHeader& header) {
         fmt::format("{} of {}x{}", grid.count(), first.columns * macroblockSize, first.rows * macroblockSize);
 }
 
+SampleFormat sampleFormatOf(const VideoInfo& stream) {
+    return {stream.format.planeCount(), stream.format.chromaShiftX, stream.format.depth};
+}
+
 uint64_t codedSamples(const VideoInfo& stream) {
     uint64_t samplesInRow = 0;
     for (uint32_t plane = 0; plane < stream.format.planeCount(); ++plane)
@@ -63,7 +67,7 @@ const Codec& codec() {
                    "422-10, 422-12, 444-10, 444-12, 4444-10, 4444-12 or 400-10 (default: the nearest)"},
                   {"qp", "0 to 63, or to 75 at 12 bits (default: 25, or 37 at 12 bits)"},
                   {"bitrate", "bits a second, like 800M, in place of a fixed QP"},
-                  {"tile", "WxH, in multiples of 16 from 256x128 (default: the smallest allowed)"}}},
+                  {"tile", "WxH, in multiples of 16 from 256x128 (default: 256x256)"}}},
         .describe = describe,
         .makeDecoder =
             [](gpu::Context& context, const VideoInfo& stream) {

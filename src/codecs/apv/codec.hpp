@@ -14,6 +14,8 @@ std::unique_ptr<CodecEncoder> makeEncoder(gpu::Context& context, VideoInfo& stre
 /// Sets the format, layout and details of a stream of such frames.
 void describeCoding(VideoInfo& stream, const FrameHeader& header);
 
+SampleFormat sampleFormatOf(const VideoInfo& stream);
+
 /// In all the planes of a frame, with those that fill its last macroblocks.
 uint64_t codedSamples(const VideoInfo& stream);
 

@@ -47,22 +47,24 @@ struct ReadingState {
 struct ReadArguments {
     Address streams;
     Address states;
+    SampleFormat format;
     uint streamCount;
     uint firstToken;  // This submission's share of every stream.
     uint endToken;
-    uint unused;
 };
 
 struct ReconstructArguments {
     Picture target;
     Address streams;
     Address scans;  // For each component: 64 times `weight << 8 | place`, in the order of the scan.
+    SampleFormat format;
     uint streamCount;
     uint chunksEach;  // Of the longest stream.
     uint left;        // The part of the coded picture that the target holds.
     uint top;
     uint width;
     uint height;
+    uint unused;
 };
 
 VULCINE_END_SHARED

@@ -137,7 +137,7 @@ public:
         Address nextScans = commands.upload(scans).address();
         Address nextStreams = commands.upload(streams).address();
         const gpu::Buffer states = context_.allocate(streams.size() * sizeof(ReadingState));
-        readStreams(commands, streams, {nextStreams, states.address()});
+        readStreams(commands, streams, {nextStreams, states.address(), sampleFormatOf(stream_)});
         for (Job& job : jobs) {
             job.scans = std::exchange(nextScans, nextScans + job.parsed->scans.size() * sizeof(uint16_t));
             job.streams =
@@ -198,8 +198,7 @@ private:
         if (streams.empty()) return;
         arguments.streamCount = streams.size();
         const uint32_t lanes = lanesPerGroup(context_, streams.size());
-        const gpu::Kernel kernel{shaders::apv_read_streams,
-                                 {stream_.format.chromaShiftX, stream_.format.depth, lanes, lanes}};
+        const gpu::Kernel kernel{shaders::apv_read_streams, {lanes, lanes}};
         const uint32_t longest = std::ranges::max(streams, {}, &CodedStream::tokenRoom).tokenRoom;
         for (; arguments.firstToken < longest; arguments.firstToken = arguments.endToken) {
             if (arguments.firstToken != 0) commands.run();
@@ -214,11 +213,10 @@ private:
         const uint32_t streams = job.parsed->streams.size();
         if (streams == 0) return;
         const ReconstructArguments arguments{
-            target, job.streams, job.scans,  streams,    job.parsed->mostChunks,
-            part.x, part.y,      part.width, part.height};
-        commands.dispatch({shaders::apv_reconstruct,
-                           {stream_.format.chromaShiftX, stream_.format.depth, part.x % macroblockSize == 0}},
-                          arguments, gpu::Grid::linear(uint64_t{streams} * arguments.chunksEach));
+            target, job.streams, job.scans,  sampleFormatOf(stream_), streams, job.parsed->mostChunks, part.x,
+            part.y, part.width,  part.height};
+        commands.dispatch({shaders::apv_reconstruct, {part.x % macroblockSize == 0}}, arguments,
+                          gpu::Grid::linear(uint64_t{streams} * arguments.chunksEach));
     }
 
     /// Adds the faults of tiles to their frame's damage, and returns where they are.

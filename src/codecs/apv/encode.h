@@ -59,12 +59,12 @@ struct EncodeArguments {
     Address jobs;
     Address streams;
     Address streamOfChunk;
+    SampleFormat format;
     uint streamCount;
     uint chunkCount;
     uint surveyBlocks;
     uint width;
     uint height;
-    uint unused;
 };
 
 VULCINE_END_SHARED

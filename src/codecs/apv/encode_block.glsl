@@ -10,9 +10,6 @@ layout(local_size_x = chunkBlocks) in;
 // Magnitudes are counted in 256ths of a quantiser step, and squared errors in 256ths of its square.
 const int oneStep = 256;
 
-// The squared error that a bit is worth.
-const int usualLambda = 36;
-
 shared uint coefficientPairs[32][chunkBlocks];
 
 int lowHalf(uint pair) {
@@ -53,9 +50,15 @@ struct Quantizer {
     int lambda;
 };
 
-// The reverse of 6.3.1, for a flat matrix. QP 0 only rounds.
+// The squared error that a bit is worth: more where few levels are left. QP 0 only rounds.
+int lambdaFor(uint qp) {
+    const int tenBitQp = int(qp - 6 * (args.format.depth - 10));
+    return qp == 0 ? 0 : max(5 * tenBitQp / 8 + 7, 24);
+}
+
+// The reverse of 6.3.1, for a flat matrix.
 Quantizer quantizerFor(uint qp) {
-    return Quantizer((1 << 22) / levelScaleOf(qp), 21 - depth + qp / 6, qp == 0 ? 0 : usualLambda);
+    return Quantizer((1 << 22) / levelScaleOf(qp), 21 - args.format.depth + qp / 6, lambdaFor(qp));
 }
 
 int inSteps(int coefficient, Quantizer quantizer) {
@@ -70,10 +73,10 @@ int dcLevel(int coefficient, Quantizer quantizer) {
     return sign(coefficient) * nearestLevel(inSteps(coefficient, quantizer));
 }
 
-// A bit for each AC coefficient that could be worth a code, which never adds less than two bits.
+// A bit for each AC coefficient that could be worth a code.
 uvec2 findCandidates(Quantizer quantizer) {
     const int smallest =
-        int(divideUp(oneStep / 2 + quantizer.lambda << quantizer.shift, quantizer.reciprocal));
+        int(divideUp(oneStep / 2 + quantizer.lambda * 3 / 4 << quantizer.shift, quantizer.reciprocal));
     uvec2 candidates = uvec2(0);
     [[unroll]] for (uint scan = 1; scan < 64; ++scan) {
         if (abs(coefficientAt(scan)) >= smallest) candidates[scan / 32] |= 1u << scan % 32;
@@ -81,13 +84,20 @@ uvec2 findCandidates(Quantizer quantizer) {
     return candidates;
 }
 
-// The position of the next one, or 64.
-uint takeCandidate(inout uvec2 candidates) {
+struct Candidate {
+    uint position;  // 64 after the last.
+    int steps;
+    bool negative;
+};
+
+Candidate takeCandidate(inout uvec2 candidates, Quantizer quantizer) {
     const bool low = candidates.x != 0;
     const uint word = low ? candidates.x : candidates.y;
     const uint rest = word & word - 1;
     candidates = low ? uvec2(rest, candidates.y) : uvec2(0, rest);
-    return min(uint(findLSB(word)), 32) + (low ? 0 : 32);
+    const uint position = min(uint(findLSB(word)), 32) + (low ? 0 : 32);
+    const int coefficient = coefficientAt(position % 64);
+    return Candidate(position, inSteps(coefficient, quantizer), coefficient < 0);
 }
 
 struct BlockCoder {
@@ -103,23 +113,33 @@ uint runSize(uint start, uint position, uint k) {
     return start == 64 ? 0 : codeSize(position - start, k);
 }
 
-// The nearest level, the one below it or none: whichever costs least in error and bits. The runs on both
-// sides count, on the assumption that the `following` candidate is coded.
-uint chooseLevel(BlockCoder coder, int steps, uint position, uint following, int lambda) {
-    int level = nearestLevel(steps);
-    int size = int(codeSize(level - 1, coder.levelK));
-    const int lowerSize = int(codeSize(max(level - 2, 0), coder.levelK));
-    if (oneStep + 2 * (steps - level * oneStep) < lambda * (size - lowerSize)) {
-        --level;
-        size = lowerSize;
+uint levelSize(Candidate candidate, uint k) {
+    return candidate.position == 64 ? 0 : codeSize(nearestLevel(candidate.steps) - 1, k);
+}
+
+int costOf(int error, uint bits, int lambda) {
+    return (error * error >> 8) + lambda * int(bits);
+}
+
+// The level below a candidate, the one above it or none: whichever costs least in error and bits. That counts
+// what it does to the run and the level of the `following` candidate, which is taken to be coded.
+uint chooseLevel(BlockCoder coder, Candidate own, Candidate following, int lambda) {
+    const uint run = own.position - coder.next;
+    const uint runsAndSign =
+        codeSize(run, coder.runK) + runSize(own.position + 1, following.position, runParameter(run)) + 1;
+    const uint bitsWithout =
+        codeSize(following.position - coder.next, coder.runK) + levelSize(following, coder.levelK);
+    int least = costOf(min(own.steps, 16 * oneStep), bitsWithout, lambda);
+    uint best = 0;
+    [[unroll]] for (int up = 0; up < 2; ++up) {
+        const int level = max((own.steps >> 8) + up, 1);
+        const uint bits =
+            runsAndSign + codeSize(level - 1, coder.levelK) + levelSize(following, levelParameter(level));
+        const int cost = costOf(own.steps - level * oneStep, bits, lambda);
+        if (cost < least) best = level;
+        least = min(least, cost);
     }
-    const uint run = position - coder.next;
-    const int splitting =
-        int(codeSize(run, coder.runK) + runSize(position + 1, following, runParameter(run)) -
-            codeSize(following - coder.next, coder.runK));
-    const bool worthIt =
-        level > 2 || level * (2 * steps - level * oneStep) >= lambda * (splitting + size + 1);
-    return worthIt ? level : 0;
+    return best;
 }
 
 void codeDc(inout BlockCoder coder, BlockPlace place, Neighbours neighbours, Quantizer quantizer) {
@@ -161,16 +181,14 @@ BlockMeasure codeBlock(BlockPlace place, Neighbours neighbours, uint qp, CodeWri
     codeDc(coder, place, neighbours, quantizer);
 
     uvec2 candidates = findCandidates(quantizer);
-    uint following = takeCandidate(candidates);
-    while (following < 64) {
-        const uint position = following;
-        following = takeCandidate(candidates);
-        const int coefficient = coefficientAt(position);
-        const uint level =
-            chooseLevel(coder, inSteps(coefficient, quantizer), position, following, quantizer.lambda);
+    Candidate following = takeCandidate(candidates, quantizer);
+    while (following.position < 64) {
+        const Candidate own = following;
+        following = takeCandidate(candidates, quantizer);
+        const uint level = chooseLevel(coder, own, following, quantizer.lambda);
         if (level == 0) continue;
-        codeRun(coder, position);
-        codeLevel(coder, level, coefficient < 0, firstLevelK);
+        codeRun(coder, own.position);
+        codeLevel(coder, level, own.negative, firstLevelK);
     }
     if (coder.next < 64) codeRun(coder, 64);
     if (writing) closeCodeWriter(coder.writer);

@@ -44,6 +44,7 @@ public:
         const uint32_t chunks = streamOfChunk.size();
         common_ = {.streams = tables_.upload(streams).address(),
                    .streamOfChunk = tables_.upload(streamOfChunk).address(),
+                   .format = sampleFormatOf(stream_),
                    .streamCount = static_cast<uint32_t>(streams.size()),
                    .chunkCount = chunks,
                    .surveyBlocks = std::min(divideUp(chunks, surveySpacing), mostSurveyChunks) * chunkBlocks,
@@ -128,9 +129,7 @@ private:
 
     void stage(gpu::Commands& commands, const gpu::Shader& shader, const EncodeArguments& arguments,
                gpu::Grid grid, uint32_t frames) const {
-        commands.dispatch(
-            {shader, {stream_.format.chromaShiftX, stream_.format.depth, components(), windowQps()}},
-            arguments, {grid.x, grid.y, frames});
+        commands.dispatch({shader, {windowQps()}}, arguments, {grid.x, grid.y, frames});
         commands.barrier();
     }
 

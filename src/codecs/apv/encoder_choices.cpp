@@ -17,6 +17,9 @@ namespace {
 constexpr uint32_t fewestTileColumns = 16;
 constexpr uint32_t fewestTileRows = 8;
 
+/// Fewer let a decoder do more at once, but their headers tell at low rates.
+constexpr uint32_t usualTileRows = 16;
+
 /// So that the bits of a stream can be counted in a word.
 constexpr uint32_t longestTileSide = 8192;
 
@@ -39,11 +42,13 @@ void checkEncodable(const VideoInfo& stream, const Profile& profile) {
             fmt::format("APV 4:2:2 needs an even width, not {}; use --profile 444-10", stream.width));
 }
 
-/// Small tiles cost a few bytes each, and let a decoder do more at once.
 void chooseTiles(FrameHeader& header, const Settings& settings) {
     header.tileColumns = std::max(fewestTileColumns, divideUp(header.width, mostTilesAlong * macroblockSize));
     header.tileRows = std::max(fewestTileRows, divideUp(header.height, mostTilesAlong * macroblockSize));
-    if (!settings.contains("tile")) return;
+    if (!settings.contains("tile")) {
+        header.tileRows = std::max(header.tileRows, usualTileRows);
+        return;
+    }
     const std::string_view text = settings.at("tile");
     const size_t cross = std::min(text.find('x'), text.size());
     const uint32_t width = numberIn(text.substr(0, cross)).value_or(0);

@@ -1,17 +1,17 @@
 // How the encoding shaders find a frame's blocks and what they have made of them so far.
 
-#include "codecs/apv/blocks.glsl"
 #include "codecs/apv/codes.glsl"
 #include "codecs/apv/encode.h"
 
-layout(constant_id = 2) const uint components = 3;
-layout(constant_id = 3) const uint windowQps = 2;  // 1 for a fixed QP.
+layout(constant_id = 0) const uint windowQps = 2;  // 1 for a fixed QP.
 
 ARGUMENTS(EncodeArguments);
 ARRAY_VIEW(Jobs, FrameJob, 8);
 ARRAY_VIEW(StreamPlans, StreamPlan, 4);
 ARRAY_VIEW(BlockMeasures, BlockMeasure, 8);
 ARRAY_VIEW(Allotments, Allotment, 16);
+
+#include "codecs/apv/blocks.glsl"
 
 // Every grid has a layer for each frame.
 #define JOB Jobs(args.jobs).at[gl_WorkGroupID.z]

@@ -7,12 +7,11 @@
 
 #include "kernels/prelude.glsl"
 
-#include "codecs/apv/blocks.glsl"
 #include "codecs/apv/codes.glsl"
 #include "codecs/apv/decode.h"
 
-layout(local_size_x_id = 2) in;
-layout(constant_id = 3) const uint laneCount = 1;  // Must be the same.
+layout(local_size_x_id = 0) in;
+layout(constant_id = 1) const uint laneCount = 1;  // Must be the same.
 
 uint ownLane() {
     return gl_LocalInvocationIndex;
@@ -23,6 +22,8 @@ uint ownLane() {
 ARGUMENTS(ReadArguments);
 ARRAY_VIEW(Streams, CodedStream, 8);
 ARRAY_VIEW(States, ReadingState, 4);
+
+#include "codecs/apv/blocks.glsl"
 
 // Enough for runs of 63 and differences of 65,535. Together they fit a word.
 const uint longestRunPrefix = 7;

@@ -6,16 +6,17 @@
 
 #include "kernels/prelude.glsl"
 
-#include "codecs/apv/blocks.glsl"
-#include "codecs/apv/butterflies.glsl"
 #include "codecs/apv/decode.h"
 #include "picture/samples.glsl"
 
 layout(local_size_x = chunkBlocks) in;
-layout(constant_id = 2) const bool wholeBlocks = true;  // Whether the target starts where a macroblock does.
+layout(constant_id = 0) const bool wholeBlocks = true;  // Whether the target starts where a macroblock does.
 
 ARGUMENTS(ReconstructArguments);
 ARRAY_VIEW(Streams, CodedStream, 8);
+
+#include "codecs/apv/blocks.glsl"
+#include "codecs/apv/butterflies.glsl"
 
 // The padding spreads the coefficients of a block over the banks.
 shared int16_t coefficients[64][chunkBlocks + 2];
@@ -27,7 +28,7 @@ int clampCoefficient(int value) {
 
 // 6.3.1, with its two shifts made one so that nothing overflows.
 int scaled(int level, uint factor, uint qp) {
-    const int down = int(depth - 2 - qp / 6);
+    const int down = int(args.format.depth - 2 - qp / 6);
     const int product = level * int(factor);
     return clampCoefficient(down > 0 ? product + (1 << down - 1) >> down
                                      : clampCoefficient(product) << -down);
@@ -57,7 +58,7 @@ void storeBlock(int block[64], uint component, ivec2 corner, uvec2 size) {
         const Address row = rowAddress(plane, stride, corner.y + y);
         uint samples[8];
         [[unroll]] for (int x = 0; x < 8; ++x) {
-            samples[x] = clamp(block[8 * y + x] + middleSample, 0, 2 * middleSample - 1);
+            samples[x] = clamp(block[8 * y + x] + middleSample(), 0, 2 * middleSample() - 1);
         }
         if (wholeBlocks) {
             storeHalves(row, corner.x, 8, samples);

@@ -23,7 +23,7 @@ void loadBlock(BlockPlace place, out int block[64]) {
         uint samples[8];
         loadEight(rowAddress(plane, stride, min(corner.y + y, args.height - 1)), corner.x, width, 2, samples);
         [[unroll]] for (uint x = 0; x < 8; ++x) {
-            block[8 * y + x] = min(int(samples[x]) - middleSample, middleSample - 1);
+            block[8 * y + x] = min(int(samples[x]) - middleSample(), middleSample() - 1);
         }
     }
 }

@@ -19,22 +19,22 @@ uint sizeOf(uint stream) {
 
 // 5.3.13, after the tile_size of 5.3.4.
 void writeTileHeader(uint firstStream) {
-    const uint headerBytes = tileHeaderBytes(components);
+    const uint headerBytes = tileHeaderBytes(args.format.components);
     uint tileBytes = headerBytes;
-    for (uint i = 0; i < components; ++i) tileBytes += sizeOf(firstStream + i);
+    for (uint i = 0; i < args.format.components; ++i) tileBytes += sizeOf(firstStream + i);
 
     CodeWriter writer = openCodeWriter(allotmentOf(firstStream).offset - headerBytes - 4, 0);
     putBits(writer, 32, tileBytes);
-    putBits(writer, 32, headerBytes << 16 | firstStream / components);
-    for (uint i = 0; i < components; ++i) putBits(writer, 32, sizeOf(firstStream + i));
-    for (uint i = 0; i < components; ++i) putBits(writer, 8, allotmentOf(firstStream + i).qp);
+    putBits(writer, 32, headerBytes << 16 | firstStream / args.format.components);
+    for (uint i = 0; i < args.format.components; ++i) putBits(writer, 32, sizeOf(firstStream + i));
+    for (uint i = 0; i < args.format.components; ++i) putBits(writer, 8, allotmentOf(firstStream + i).qp);
     closeCodeWriter(writer);
 }
 
 void main() {
     const BlockPlace place = ownBlock();
     if (!place.exists) return;
-    if (place.inStream == 0 && place.stream % components == 0) writeTileHeader(place.stream);
+    if (place.inStream == 0 && place.stream % args.format.components == 0) writeTileHeader(place.stream);
     const Allotment allotment = allotmentOf(place.stream);
     const BlockMeasure placed = measuresAt(allotment.qp).at[place.number];
     codeBlock(place, loadBlock(place), allotment.qp, openCodeWriter(allotment.offset, placed.bits),
