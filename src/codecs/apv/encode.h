@@ -65,6 +65,8 @@ struct EncodeArguments {
     uint surveyBlocks;
     uint width;
     uint height;
+    uint lambda;  // The squared error that a bit is worth, in 256ths of a squared quantiser step.
+    uint unused;
 };
 
 VULCINE_END_SHARED

@@ -50,15 +50,10 @@ struct Quantizer {
     int lambda;
 };
 
-// The squared error that a bit is worth: more where few levels are left. QP 0 only rounds.
-int lambdaFor(uint qp) {
-    const int tenBitQp = int(qp - 6 * (args.format.depth - 10));
-    return qp == 0 ? 0 : max(5 * tenBitQp / 8 + 7, 24);
-}
-
-// The reverse of 6.3.1, for a flat matrix.
+// The reverse of 6.3.1, for a flat matrix. QP 0 only rounds.
 Quantizer quantizerFor(uint qp) {
-    return Quantizer((1 << 22) / levelScaleOf(qp), 21 - args.format.depth + qp / 6, lambdaFor(qp));
+    return Quantizer((1 << 22) / levelScaleOf(qp), 21 - args.format.depth + qp / 6,
+                     qp == 0 ? 0 : int(args.lambda));
 }
 
 int inSteps(int coefficient, Quantizer quantizer) {

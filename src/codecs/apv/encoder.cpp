@@ -49,7 +49,8 @@ public:
                    .chunkCount = chunks,
                    .surveyBlocks = std::min(divideUp(chunks, surveySpacing), mostSurveyChunks) * chunkBlocks,
                    .width = stream_.width,
-                   .height = stream_.height};
+                   .height = stream_.height,
+                   .lambda = lambda()};
         tables_.run();
     }
 
@@ -70,22 +71,7 @@ public:
         std::vector<FrameJob> jobs;
         for (const Frame& frame : frames)
             jobs.push_back(jobFor(frame, workspaces.emplace_back(context_.allocate(workspaceBytes()))));
-        jobs = allocateBytes(commands, jobs);
-
-        std::vector<CodedFrame> packets;
-        for (FrameJob& job : jobs) {
-            if (job.tileBytes > INT32_MAX) throw Error("an APV frame takes over 2 GiB; choose a higher QP");
-            const gpu::Buffer tiles = context_.allocate(roundUp(job.tileBytes, 4));
-            packets.push_back({preambleOf(frames[packets.size()], job.tileBytes)});
-            packets.back().body = tiles.slice(0, job.tileBytes);
-            job.tiles = tiles.address();
-            commands.fill(tiles, 0);
-        }
-        EncodeArguments arguments = common_;
-        arguments.jobs = commands.upload(jobs).address();
-        stage(commands, shaders::apv_write, arguments, everyChunk(), jobs.size());
-        commands.run();
-        return packets;
+        return write(commands, allocateBytes(commands, jobs), frames);
     }
 
 private:
@@ -100,21 +86,31 @@ private:
         return coefficientBytes() + measureBytes() + common_.streamCount * sizeof(Allotment);
     }
 
+    /// Fitted to the PSNR of photographs. Where blocks have few bits, it pays to leave more levels out.
+    uint32_t lambda() const {
+        const uint64_t bitsInBlock = isFixed() ? 80 : 8 * choices_.frameBytes / (codedSamples(stream_) / 64);
+        return 22 + 320 / std::clamp<uint64_t>(bitsInBlock, 16, 160);
+    }
+
     /// With a fixed QP the rate is unknown, so the highest band is claimed.
-    std::vector<uint8_t> preambleOf(const Frame& frame, uint64_t tileBytes) const {
+    std::vector<uint8_t> preambleOf(uint64_t tileBytes) const {
         FrameHeader header = choices_.header;
         chooseLevel(header, stream_.frameRate.known() ? stream_.frameRate : Rational{24, 1},
                     std::max(choices_.frameBytes, tileBytes), isFixed() ? 3 : 0);
+        return writePreamble(header, tileBytes);
+    }
+
+    std::vector<uint8_t> trailerOf(const Frame& frame) const {
         Metadata metadata{stream_.masteringDisplay, stream_.contentLight};
         if (const auto t35 = frame.tags.find(t35Tag); t35 != frame.tags.end()) metadata.t35 = t35->second;
-        return writePreamble(header, metadata, tileBytes);
+        return writeTrailer(metadata);
     }
 
     /// What headers leave, and the size that containers put before a packet.
     uint64_t budgetOf(const Frame& frame) const {
         const uint64_t tiles = common_.streamCount / components();
         const uint64_t headers =
-            4 + preambleOf(frame, 0).size() + tiles * (4 + tileHeaderBytes(components()));
+            4 + preambleOf(0).size() + trailerOf(frame).size() + tiles * (4 + tileHeaderBytes(components()));
         return choices_.frameBytes - std::min(headers, choices_.frameBytes);
     }
 
@@ -155,6 +151,30 @@ private:
             if (std::ranges::count(reached, windowSettled, &FrameJob::windowState) == count)
                 return {reached.begin(), reached.end()};
         }
+    }
+
+    std::vector<CodedFrame> write(gpu::Commands& commands, std::vector<FrameJob> jobs,
+                                  std::span<const Frame> frames) const {
+        std::vector<CodedFrame> packets;
+        for (FrameJob& job : jobs) {
+            if (job.tileBytes > INT32_MAX) throw Error("an APV frame takes over 2 GiB; choose a higher QP");
+            const uint64_t size = job.tileBytes + trailerOf(frames[packets.size()]).size();
+            const gpu::Buffer words = context_.allocate(roundUp(size, 4));
+            packets.push_back({preambleOf(job.tileBytes)});
+            packets.back().body = words.slice(0, size);
+            job.tiles = words.address();
+            commands.fill(words, 0);
+        }
+        EncodeArguments arguments = common_;
+        arguments.jobs = commands.upload(jobs).address();
+        stage(commands, shaders::apv_write, arguments, everyChunk(), jobs.size());
+        for (size_t i = 0; i < jobs.size(); ++i) {
+            if (const auto trailer = trailerOf(frames[i]); !trailer.empty())
+                commands.copy(commands.upload(trailer),
+                              packets[i].body.slice(jobs[i].tileBytes, trailer.size()));
+        }
+        commands.run();
+        return packets;
     }
 
     gpu::Context& context_;

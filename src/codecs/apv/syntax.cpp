@@ -14,7 +14,6 @@ constexpr uint32_t signature = 0x61507631;  // aPv1
 // 5.3.3
 constexpr uint32_t primaryFrameUnit = 1;
 constexpr std::array otherFrameUnits{2U, 25U, 26U, 27U};
-constexpr uint32_t informationUnit = 65;
 constexpr uint32_t metadataUnit = 66;
 constexpr uint32_t unitHeaderBytes = 4;
 
@@ -90,7 +89,8 @@ FrameHeader readFrameHeader(FieldReader& fields) {
     return header;
 }
 
-void writeFrameInfo(FieldWriter& fields, const FrameHeader& header) {
+std::vector<uint8_t> writeFrameHeader(const FrameHeader& header) {
+    FieldWriter fields;
     fields.write(8, header.profile);
     fields.write(8, header.level);
     fields.write(8, header.band << 5);
@@ -98,13 +98,7 @@ void writeFrameInfo(FieldWriter& fields, const FrameHeader& header) {
     fields.write(24, header.height);
     fields.write(4, chromaOf(header.format));
     fields.write(4, header.format.depth - 8);
-    fields.write(16, 0);
-}
-
-std::vector<uint8_t> writeFrameHeader(const FrameHeader& header) {
-    FieldWriter fields;
-    writeFrameInfo(fields, header);
-    fields.write(8, 0);
+    fields.write(24, 0);
     const Color& color = header.color;
     const bool full = color.range == ColorRange::Full;
     const bool described = full || Color{color.primaries, color.transfer, color.matrix} != Color{};
@@ -142,28 +136,12 @@ std::vector<Unit> readUnits(ByteSpan packet) {
     return units;
 }
 
-/// 5.3.3. All that is written is in group 1.
-void writeUnitHeader(FieldWriter& fields, uint32_t type) {
-    fields.write(8, type);
-    fields.write(16, 1);
-    fields.write(8, 0);
-}
-
 /// `later` bytes of it are yet to come.
-void writeUnit(FieldWriter& fields, uint32_t type, ByteSpan payload, uint32_t later = 0) {
+void writeUnit(FieldWriter& fields, uint32_t type, ByteSpan payload, uint32_t later) {
+    constexpr uint32_t group = 1;
     fields.write(32, unitHeaderBytes + payload.size() + later);
-    writeUnitHeader(fields, type);
+    fields.write(32, type << 24 | group << 8);
     fields.append(payload);
-}
-
-/// 5.3.9, for one frame.
-std::vector<uint8_t> writeInformation(const FrameHeader& header) {
-    FieldWriter fields;
-    fields.write(16, 1);
-    writeUnitHeader(fields, primaryFrameUnit);
-    writeFrameInfo(fields, header);
-    fields.write(8, 0);
-    return fields.bytes();
 }
 
 struct FoundTile {
@@ -258,15 +236,18 @@ std::vector<std::optional<CodedTile>> findTiles(const AccessUnit& unit) {
     return tiles;
 }
 
-std::vector<uint8_t> writePreamble(const FrameHeader& header, const Metadata& metadata, uint32_t tileBytes) {
+std::vector<uint8_t> writePreamble(const FrameHeader& header, uint32_t tileBytes) {
     FieldWriter fields;
     fields.write(32, signature);
-    if (const auto payload = writeMetadata(metadata); !payload.empty()) {
-        // FFmpeg gives a frame only the metadata before it, and does not recognise a stream that starts with that.
-        writeUnit(fields, informationUnit, writeInformation(header));
-        writeUnit(fields, metadataUnit, payload);
-    }
     writeUnit(fields, primaryFrameUnit, writeFrameHeader(header), tileBytes);
+    return fields.bytes();
+}
+
+// Metadata follows its frame, since FFmpeg does not recognise a stream that starts with it.
+std::vector<uint8_t> writeTrailer(const Metadata& metadata) {
+    FieldWriter fields;
+    if (const auto payload = writeMetadata(metadata); !payload.empty())
+        writeUnit(fields, metadataUnit, payload, 0);
     return fields.bytes();
 }
 

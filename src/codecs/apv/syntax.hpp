@@ -60,6 +60,9 @@ AccessUnit readAccessUnit(ByteSpan packet);
 std::vector<std::optional<CodedTile>> findTiles(const AccessUnit& unit);
 
 /// All of a packet that comes before its tiles.
-std::vector<uint8_t> writePreamble(const FrameHeader& header, const Metadata& metadata, uint32_t tileBytes);
+std::vector<uint8_t> writePreamble(const FrameHeader& header, uint32_t tileBytes);
+
+/// All that comes after them, which may be nothing.
+std::vector<uint8_t> writeTrailer(const Metadata& metadata);
 
 }  // namespace vulcine::apv
