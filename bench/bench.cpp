@@ -274,6 +274,7 @@ private:
         const VideoInfo& encoded = encoder.info();
         const Converter asDecoded(device_, video, encoded.format);
         std::vector<Bytes> sources;
+        sources.reserve(frames.size());
         for (const Frame& frame : frames)
             sources.push_back(picturesOf({asDecoded.convert(frame)}, encoded.layout)[0]);
         checkEncoded(encoded, packets, sources);

@@ -6,10 +6,41 @@ namespace vulcine::media {
 namespace {
 
 constexpr uint32_t signature = MKBETAG('a', 'P', 'v', '1');
+constexpr int sizeBytes = 4;
 
 /// Of eight bytes: a size, and then the signature that it includes.
 bool isStart(uint64_t bytes) {
-    return static_cast<uint32_t>(bytes) == signature && bytes >> 32 >= sizeof signature;
+    return static_cast<uint32_t>(bytes) == signature;
+}
+
+uint64_t bytesAt(AVIOContext& input, int64_t position) {
+    avio_seek(&input, position, SEEK_SET);
+    return avio_rb64(&input);
+}
+
+int64_t endOf(int64_t position, uint64_t start) {
+    return position + sizeBytes + static_cast<int64_t>(start >> 32);
+}
+
+/// Whether the file ends here or an access unit starts, of which the signature may be damaged.
+bool isBoundary(AVIOContext& input, int64_t position) {
+    for (int unit = 0; unit < 2 && position < avio_size(&input); ++unit) {
+        const uint64_t start = bytesAt(input, position);
+        if (isStart(start)) return true;
+        position = endOf(position, start);
+    }
+    return position == avio_size(&input);
+}
+
+/// Where the access unit at `position` ends: at the next signature, if its size leads nowhere.
+int64_t findEnd(AVIOContext& input, int64_t position, av::ErrorLog& log) {
+    const int64_t stated = endOf(position, bytesAt(input, position));
+    if (isBoundary(input, stated)) return stated;
+    uint64_t bytes = bytesAt(input, position + 2 * sizeBytes);
+    while (!isStart(bytes) && avio_feof(&input) == 0) bytes = bytes << 8 | avio_r8(&input);
+    if (!isStart(bytes)) return std::max(stated, avio_size(&input));
+    log.add("the size of an access unit is wrong");
+    return avio_tell(&input) - 2 * sizeBytes;
 }
 
 }  // namespace
@@ -22,18 +53,17 @@ bool startsAsRawApv(AVIOContext& input) {
 
 int readRawApv(AVIOContext& input, AVPacket& packet, av::ErrorLog& log) {
     const int64_t position = avio_tell(&input);
-    uint64_t start = avio_rb64(&input);
+    int64_t size = avio_rb32(&input);
     if (avio_tell(&input) == position) return AVERROR_EOF;
-    if (!isStart(start)) log.add("bytes that are no access unit are skipped");
-    while (!isStart(start) && avio_feof(&input) == 0) start = start << 8 | avio_r8(&input);
-    if (!isStart(start)) return AVERROR_EOF;
-
-    if (const int result = av_new_packet(&packet, sizeof signature); result < 0) return result;
-    std::copy_n("aPv1", sizeof signature, packet.data);
-    const int rest = static_cast<int>(std::min<uint64_t>((start >> 32) - sizeof signature, INT_MAX / 2));
-    packet.flags = AV_PKT_FLAG_KEY;
-    if (av_append_packet(&input, &packet, rest) != rest) packet.flags |= AV_PKT_FLAG_CORRUPT;
-    return 0;
+    if ((input.seekable & AVIO_SEEKABLE_NORMAL) != 0) {
+        size = findEnd(input, position, log) - position - sizeBytes;
+        avio_seek(&input, position + sizeBytes, SEEK_SET);
+    }
+    const int result =
+        av_get_packet(&input, &packet, static_cast<int>(std::clamp<int64_t>(size, 1, INT_MAX / 2)));
+    if (result == AVERROR_EOF) log.add("the file is cut short");
+    packet.flags |= AV_PKT_FLAG_KEY | (result < size ? AV_PKT_FLAG_CORRUPT : 0);
+    return result;
 }
 
 }  // namespace vulcine::media

@@ -9,7 +9,7 @@ namespace vulcine::media {
 /// Leaves the input at its start.
 bool startsAsRawApv(AVIOContext& input);
 
-/// As av_read_frame. Bytes that are no access unit are skipped, and `log` says so.
+/// As av_read_frame. In a file, a wrong size harms no other access unit, and `log` tells of it.
 int readRawApv(AVIOContext& input, AVPacket& packet, av::ErrorLog& log);
 
 }  // namespace vulcine::media

@@ -130,7 +130,7 @@ TEST(Apv, ChecksAFramesHash) {
     Data packet = readFile(files.back().path);
     const Data hash = apv::readAccessUnit(packet).metadata.frameHash;
     ASSERT_EQ(hash.size(), 48);
-    std::ranges::search(packet, hash).back() ^= 1;
+    *std::search(packet.begin(), packet.end(), hash.begin(), hash.end()) ^= 1;
     EXPECT_THAT(decode(packet, {.salvage = true}).damage.at(0).cause, HasSubstr("MD5"));
 }
 
@@ -301,6 +301,22 @@ TEST(Apv, DecodesOnlyTheTilesOfARegion) {
     EXPECT_THROW(decode(packet, {.region = Rectangle{254, 126, 8, 8}}), DamagedFrame);
     for (const Rectangle& region : {Rectangle{1, 0, 8, 8}, Rectangle{0, 0, 601, 8}, Rectangle{}})
         EXPECT_THROW(decode(packet, {.region = region}), UsageError);
+}
+
+TEST(Apv, SkipsTheDummyBytesOfATile) {
+    const Data plain = encode({}, {});
+    const apv::AccessUnit unit = apv::readAccessUnit(plain);
+    apv::FieldWriter tiles;
+    for (apv::ByteSpan rest = unit.tiles; !rest.empty();) {
+        const size_t size = apv::FieldReader(rest).read(32);
+        tiles.write(32, size + 3);
+        tiles.append(rest.subspan(4, size));
+        tiles.write(24, 0xFFFFFF);
+        rest = rest.subspan(4 + size);
+    }
+    Data padded = apv::writePreamble(unit.header, tiles.bytes().size());
+    std::ranges::copy(tiles.bytes(), std::back_inserter(padded));
+    EXPECT_TRUE(sameBytes(pixelsOf(decode(padded)), pixelsOf(decode(plain))));
 }
 
 TEST(Apv, ConfinesDamageToItsTile) {

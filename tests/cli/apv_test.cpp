@@ -29,6 +29,20 @@ TEST_F(ApvFile, IsReadFromAPipeInPartAndWhenCut) {
     EXPECT_EQ(part(readFile("c.raw"), 0, 2, 3), part(decoded, 0, 2, 3));
 }
 
+TEST_F(ApvFile, LosesNoOtherFrameToAWrongSizeOrSignature) {
+    const Data sound = readFile("a.apv");
+    const size_t second = 4 + (sound[2] << 8 | sound[3]);
+    for (const size_t offset : {0, 2, 3, 5}) {
+        Data file = sound;
+        file.at(second + offset) ^= 4;
+        writeFile("b.apv", file);
+        ASSERT_TRUE(ended(vulcine("convert -y b.apv b.raw --salvage"), 1, {"frame 1"})) << offset;
+        const Data salvaged = readFile("b.raw");
+        for (const size_t frame : {0, 2})
+            EXPECT_EQ(part(salvaged, frame, 1, 3), part(decoded, frame, 1, 3)) << offset;
+    }
+}
+
 TEST_F(ApvFile, GoesInMp4) {
     const std::string& program = ffmpegs().back();
     if (run({program, "-decoders"}).out.find(" apv ") == std::string::npos)
