@@ -2,6 +2,7 @@
 
 // The whole public API. Start with decoder.hpp.
 
+#include "vulcine/bands.hpp"
 #include "vulcine/codecs.hpp"
 #include "vulcine/converter.hpp"
 #include "vulcine/decoder.hpp"
@@ -10,3 +11,4 @@
 #include "vulcine/error.hpp"
 #include "vulcine/frame.hpp"
 #include "vulcine/scaler.hpp"
+#include "vulcine/vc2_stream.hpp"

@@ -1,0 +1,135 @@
+#include "codecs/vc2/choices.hpp"
+
+#include <charconv>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "codecs/vc2/data_units.hpp"
+#include "picture/color.hpp"
+#include "util/math.hpp"
+
+namespace vulcine::vc2 {
+namespace {
+
+constexpr uint32_t largestSliceSide = 256;
+constexpr uint64_t defaultCompression = 4;
+constexpr Rational fallbackFrameRate{25, 1};
+
+std::string settingOf(const Settings& settings, const std::string& name, const std::string& fallback) {
+    const auto setting = settings.find(name);
+    return setting != settings.end() ? setting->second : fallback;
+}
+
+/// Returns the number that starts a text, or else 0, and what follows it.
+template <class Number>
+std::pair<Number, std::string_view> leadingNumber(std::string_view text) {
+    Number value = 0;
+    const char* end = std::from_chars(text.data(), text.data() + text.size(), value).ptr;
+    return {value, text.substr(end - text.data())};
+}
+
+uint64_t frameBytesAt(const std::string& bitrate, Rational frameRate) {
+    const auto [number, suffix] = leadingNumber<double>(bitrate);
+    const double unit = suffix.empty()                   ? 1
+                        : suffix == "k" || suffix == "K" ? 1e3
+                        : suffix == "M"                  ? 1e6
+                        : suffix == "G"                  ? 1e9
+                                                         : 0;
+    const double bits = std::round(number * unit);
+    if (!(bits >= 1))
+        throw UsageError(fmt::format("bitrate must be as in 800M, or lossless, not '{}'", bitrate));
+    if (!frameRate.known()) throw UsageError("a bitrate needs the stream's frame rate");
+    const double bytes = bits * frameRate.den / (8.0 * frameRate.num);
+    if (bytes > largestPacket)
+        throw UsageError(fmt::format("a bitrate of {} makes frames of over 2 GB", bitrate));
+    return static_cast<uint64_t>(bytes);
+}
+
+uint64_t defaultFrameBytes(const VideoInfo& stream) {
+    uint64_t samples = 0;
+    for (uint32_t plane = 0; plane < componentCount; ++plane)
+        samples += uint64_t{stream.format.planeWidth(plane, stream.width)} *
+                   stream.format.planeHeight(plane, stream.height);
+    return samples * stream.format.depth / 8 / defaultCompression;
+}
+
+SequenceHeader sequenceFor(const VideoInfo& stream, const Settings& settings) {
+    const PixelFormat& format = stream.format;
+    if (format != codec().nearestEncodable(format, settings).format) {
+        throw UsageError(fmt::format(
+            "VC-2 takes RGB, or YCbCr 4:4:4, 4:2:2 or 4:2:0, of 8 to 16 bits and with no alpha, not {}",
+            defaultLayout(format)));
+    }
+    SequenceHeader sequence{
+        .width = stream.width,
+        .height = stream.height,
+        .chromaFormat = format.chromaShiftX + format.chromaShiftY,
+        .interlaced = stream.fieldOrder > FieldOrder::Progressive,
+        .topFirst = stream.fieldOrder != FieldOrder::BottomFirst,
+        .frameRate = stream.frameRate.known() ? stream.frameRate : fallbackFrameRate,
+        .sampleAspect = stream.sampleAspect.known() ? stream.sampleAspect : Rational{1, 1},
+        .lumaDepth = format.depth,
+        .chromaDepth = format.depth,
+        .color = stream.color};
+    sequence.lowDelay = chooseSetting(settings, "profile", {"hq", "ld"}) == 1;
+    sequence.fields = chooseSetting(settings, "pictures", {"frames", "fields"}) == 1;
+    sequence.color.range = rangeOf(stream);
+    // It is the matrix that says whether the components are RGB.
+    if (format.model == ColorModel::Rgb) sequence.color.matrix = 0;
+    if (sequence.format() != format) sequence.color.matrix = Color::unspecified;
+    if (!sequence.dividesEvenly()) {
+        throw UsageError(fmt::format("VC-2 cannot hold {}x{} {}: its chroma and fields must divide it evenly",
+                                     stream.width, stream.height, defaultLayout(format)));
+    }
+    return sequence;
+}
+
+void chooseSlices(Transform& transform, const SequenceHeader& sequence, const std::string& size) {
+    const auto [width, rest] = leadingNumber<uint32_t>(size);
+    const auto [height, excess] = leadingNumber<uint32_t>(rest.starts_with('x') ? rest.substr(1) : "");
+    if (!excess.empty() || std::min(width, height) == 0 || std::max(width, height) > largestSliceSide)
+        throw UsageError(
+            fmt::format("slice-size must be as in 32x16, up to {0}x{0}, not '{1}'", largestSliceSide, size));
+    transform.slicesAcross = divideUp(sequence.width, width);
+    transform.slicesDown = divideUp(sequence.height / sequence.picturesInFrame(), height);
+    if (transform.sliceCount() > mostSlices)
+        throw UsageError(fmt::format("slices of {} are too many for the picture", size));
+}
+
+Transform transformFor(const SequenceHeader& sequence, const Settings& settings) {
+    Transform transform{sequence.lowDelay};
+    transform.verticalWavelet =
+        chooseSetting(settings, "wavelet", {waveletNames.begin(), waveletNames.end()});
+    transform.horizontalWavelet = transform.verticalWavelet;
+    transform.depth = 4 - chooseSetting(settings, "depth", {"4", "3", "2", "1", "0"});
+    transform.horizontalDepth = chooseSetting(settings, "horizontal-depth", {"0", "1", "2", "3", "4"});
+    const auto matrix = defaultMatrix(transform);
+    if (!matrix) throw UsageError("depth and horizontal-depth may come to 5 at most");
+    transform.matrix = *matrix;
+    chooseSlices(transform, sequence, settingOf(settings, "slice-size", "32x16"));
+    return transform;
+}
+
+}  // namespace
+
+Choices choose(const VideoInfo& stream, const Settings& settings) {
+    Choices choices{sequenceFor(stream, settings)};
+    choices.transform = transformFor(choices.sequence, settings);
+    choices.fragments = chooseSetting(settings, "fragments", {"no", "yes"}) == 1;
+    // 11.2.2: it must be the least that has the features.
+    const uint32_t version = choices.fragments || choices.transform.horizontalDepth != 0 ? 3
+                             : choices.sequence.lowDelay                                 ? 1
+                                                                                         : 2;
+    choices.sequence.version = std::max(version, versionFor(choices.sequence.color));
+
+    const std::string bitrate = settingOf(settings, "bitrate", "");
+    choices.lossless = bitrate == "lossless";
+    choices.rateIsDefault = !settings.contains("bitrate");
+    if (!choices.lossless)
+        choices.frameBytes =
+            choices.rateIsDefault ? defaultFrameBytes(stream) : frameBytesAt(bitrate, stream.frameRate);
+    return choices;
+}
+
+}  // namespace vulcine::vc2
