@@ -12,7 +12,7 @@ const uint layersInJob = 1;
 layout(local_size_x = 1) in;
 
 // About what a slice spends on its header and on rounding up its lengths.
-const uint overheadBytes = 8;
+const uint overheadBytes = 9;
 
 void main() {
     const uint share = uint(uint64_t(TARGET.budget) * surveyedSlices() / args.sliceCount);

@@ -11,7 +11,7 @@ const uint layersInJob = 1;
 
 layout(local_size_x = allocationLanes) in;
 
-const uint headerBytes = 1 + componentCount;
+const uint headerBytes = slicePrefixBytes + 1 + componentCount;
 const uint longestLength = 255;
 
 shared u64vec4 sums[allocationLanes];
@@ -33,18 +33,27 @@ u64vec4 sumBefore(u64vec4 value, out u64vec4 total) {
     return sum - value;
 }
 
-// In units of the scaler, at each index of the window. FFmpeg misreads a length of 0.
-uvec4 lengthsOf(uint slice, uint component) {
-    const uvec4 bits = Quads(target.measurements).at[measurementIndex(slice, component)];
-    return max((bits + 8 * scaler - 1) / (8 * scaler), 1);
+// In units of the scaler. FFmpeg misreads a length of 0, and some after a component: see slicePrefixBytes.
+uint lengthOf(uint bits, uint component) {
+    const uint least = max(divideUp(bits, 8 * scaler), 1);
+    return least + uint(component > 0 && (least & 5) == 1);
 }
 
-// An index at which a length is over its byte costs more than any budget.
-u64vec4 bytesOf(uint slice) {
-    const uvec4 lengths[] = {lengthsOf(slice, 0), lengthsOf(slice, 1), lengthsOf(slice, 2)};
-    const uvec4 bytes = headerBytes + scaler * (lengths[0] + lengths[1] + lengths[2]);
-    const uvec4 longest = max(lengths[0], max(lengths[1], lengths[2]));
-    return u64vec4(mix(bytes, uvec4(~0u), greaterThan(longest, uvec4(longestLength))));
+// At one index of the window.
+uvec3 lengthsOf(uint slice, uint choice) {
+    uvec3 lengths;
+    [[unroll]] for (uint component = 0; component < componentCount; ++component) {
+        const uint bits =
+            Words(target.measurements).at[windowSize * measurementIndex(slice, component) + choice];
+        lengths[component] = lengthOf(bits, component);
+    }
+    return lengths;
+}
+
+// A length that is over its byte costs more than any budget.
+uint bytesOf(uvec3 lengths) {
+    if (any(greaterThan(lengths, uvec3(longestLength)))) return ~0u;
+    return headerBytes + scaler * (lengths.x + lengths.y + lengths.z);
 }
 
 // Slices are dealt to the lanes in turn. Those of the first `finerLanes` take the index before `fitting`.
@@ -58,18 +67,17 @@ void placeSlices(uint fitting, uint finerLanes) {
     const uint end = min(first + share, args.sliceCount);
     uint64_t bytes = 0;
     for (uint slice = first; slice < end; ++slice)
-        bytes += bytesOf(slice)[choiceFor(slice, fitting, finerLanes)];
+        bytes += bytesOf(lengthsOf(slice, choiceFor(slice, fitting, finerLanes)));
     u64vec4 total;
     uint64_t offset = sumBefore(u64vec4(bytes), total).x;
 
     const uint across = GEOMETRY.slicesAcross;
     for (uint slice = first; slice < end; ++slice) {
         const uint choice = choiceFor(slice, fitting, finerLanes);
-        const uvec3 lengths =
-            uvec3(lengthsOf(slice, 0)[choice], lengthsOf(slice, 1)[choice], lengthsOf(slice, 2)[choice]);
+        const uvec3 lengths = lengthsOf(slice, choice);
         const uint index = min(target.firstIndex + choice, coarsestIndex);
         Allotments(target.allotments).at[slice] = Allotment(uint(offset), pack32(u8vec4(index, lengths)));
-        offset += headerBytes + scaler * (lengths.x + lengths.y + lengths.z);
+        offset += bytesOf(lengths);
         if ((slice + 1) % across == 0) Words(target.rowEnds).at[slice / across] = uint(min(offset, ~0u));
     }
 }
@@ -88,8 +96,9 @@ void main() {
     scaler =
         target.fixedScaler != 0 ? target.fixedScaler : max(divideUp(target.longest, 8 * longestLength), 1);
     u64vec4 own = u64vec4(0);
-    for (uint slice = gl_LocalInvocationIndex; slice < args.sliceCount; slice += allocationLanes)
-        own += bytesOf(slice);
+    for (uint slice = gl_LocalInvocationIndex; slice < args.sliceCount; slice += allocationLanes) {
+        [[unroll]] for (uint i = 0; i < windowSize; ++i) own[i] += bytesOf(lengthsOf(slice, i));
+    }
     u64vec4 totals;
     const u64vec4 upToOwn = sumBefore(own, totals) + own;
 

@@ -27,7 +27,7 @@ public:
                 decodeWaiting();
                 throw;
             } catch (const DataError& error) {
-                report(error.what());
+                vc2::report(damage_, error.what());
             }
         }
         decodeWaiting();
@@ -52,15 +52,11 @@ private:
         std::vector<uint32_t> waiting;  ///< The starts of those after them.
     };
 
-    void report(const std::string& cause) {
-        if (std::ranges::count(damage_, cause, &Damage::cause) == 0) damage_.push_back({.cause = cause});
-    }
-
     void add(const vc2::Piece& piece) {
         if (piece.opens) openPicture(piece.picture);
         if (!open_ || piece.firstSlice < open_->decoded + open_->waiting.size())
             throw DataError("a fragment is out of order");
-        if (piece.slices.doubtful) report(vc2::doubtfulSlices);
+        if (piece.slices.doubtful) vc2::report(damage_, vc2::doubtfulSlices);
         open_->waiting.resize(piece.firstSlice - open_->decoded, vc2::missingSlice);
         open_->waiting.insert(open_->waiting.end(), piece.slices.starts.begin(), piece.slices.starts.end());
     }

@@ -80,9 +80,11 @@ Piece UnitReader::readPieceHeader(uint8_t code, HeaderReader& reader) {
     }
     piece.opens = piece.sliceCount == 0;
     if (piece.opens) {
+        const bool secondField = sequence().fields && piece.picture % 2 == 1 && picture_ == piece.picture - 1;
+        if (!secondField) ++framesBegun_;
+        picture_ = piece.picture;
         parameters_.reset();
         parameters_ = readTransformParameters(reader, sequence().version, lowDelay);
-        picture_ = piece.picture;
         if (!fragment) piece.sliceCount = parameters().transform.sliceCount();
         return piece;
     }

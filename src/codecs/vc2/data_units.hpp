@@ -61,6 +61,9 @@ public:
     const SequenceHeader& sequence() const;
     const TransformParameters& parameters() const;
 
+    /// It counts those whose transform parameters are damaged too.
+    uint32_t framesBegun() const { return framesBegun_; }
+
     /// The data unit of the sequence header.
     const std::vector<uint8_t>& configuration() const { return configuration_; }
 
@@ -70,7 +73,8 @@ private:
     std::vector<uint8_t> configuration_;
     std::optional<SequenceHeader> sequence_;
     std::optional<TransformParameters> parameters_;
-    uint32_t picture_ = 0;
+    std::optional<uint32_t> picture_;
+    uint32_t framesBegun_ = 0;
 };
 
 }  // namespace vulcine::vc2

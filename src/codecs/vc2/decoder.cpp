@@ -10,6 +10,9 @@
 namespace vulcine::vc2 {
 namespace {
 
+/// A packet is given up after so many units that make no sense.
+constexpr uint32_t mostBadUnits = 1024;
+
 struct CodedPicture {
     std::shared_ptr<const Layout> layout;  ///< Null until the picture is found.
     SequenceHeader sequence;
@@ -20,10 +23,6 @@ struct CodedPicture {
 struct CodedPictures {
     std::array<CodedPicture, 2> pictures;  ///< The second is for a field.
     std::vector<Damage> damage;
-
-    void report(const std::string& cause) {
-        if (std::ranges::count(damage, cause, &Damage::cause) == 0) damage.push_back({.cause = cause});
-    }
 };
 
 /// Pictures that can share dispatches.
@@ -55,12 +54,14 @@ public:
         UnitReader reader = reader_;
         CodedPictures frame;
         CodedPicture* open = nullptr;
-        for (size_t position = 0; position < packet.size();) {
+        uint32_t badUnits = 0;
+        for (size_t position = 0; position < packet.size() && badUnits < mostBadUnits;) {
             try {
                 if (std::optional<Piece> piece = reader.next(packet, position))
                     add(frame, open, reader, *piece);
             } catch (const DataError& error) {
-                frame.report(error.what());
+                report(frame.damage, error.what());
+                ++badUnits;
             }
         }
         auto& [first, second] = frame.pictures;
@@ -69,7 +70,7 @@ public:
             throw DataError(frame.damage.empty() ? "there is no picture" : frame.damage[0].cause);
         // A field that is missing is replaced by the other.
         if (found.sequence.fields && !(first.layout && second.layout)) {
-            frame.report("a field is missing");
+            report(frame.damage, "a field is missing");
             (first.layout ? second : first) = found;
         }
         return frame;
@@ -123,7 +124,7 @@ private:
             open->starts.assign(layout->transform().sliceCount(), missingSlice);
         }
         if (open == nullptr) return;
-        if (piece.slices.doubtful) frame.report(doubtfulSlices);
+        if (piece.slices.doubtful) report(frame.damage, doubtfulSlices);
         std::ranges::copy(piece.slices.starts, open->starts.begin() + piece.firstSlice);
     }
 

@@ -22,6 +22,11 @@ const uint allocationLanes = 256;
 // At this index every coefficient is dropped. It is the last that FFmpeg takes.
 const uint coarsestIndex = 115;
 
+// Where the zeros that end a component are left out, FFmpeg reads the byte after it as codes. If that ends
+// just before a sign, it makes up a coefficient. So no such byte is written there: lengths are raised to
+// avoid it, and each High Quality slice has a prefix of ones.
+const uint slicePrefixBytes = 1;
+
 const uint unlimitedBudget = 0xFFFFFFFF;
 
 // The states of a window.

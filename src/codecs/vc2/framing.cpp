@@ -12,7 +12,7 @@ namespace {
 constexpr uint32_t fragmentHeaderBytes = 12;
 
 /// Enough for the header of a High Quality slice and three of its least lengths.
-constexpr uint64_t leastSliceBytes = 8;
+constexpr uint64_t leastSliceBytes = 10;
 
 /// 14.2. A length that is too large for its field is given as 0.
 void writeFragmentHeader(HeaderWriter& writer, uint64_t length, uint32_t slices) {
@@ -41,7 +41,8 @@ uint64_t PacketPlan::addUnit(uint8_t code, std::span<const uint8_t> header, uint
 Framing::Framing(Choices choices)
     : choices_(std::move(choices)),
       sequenceHeader_(writeSequenceHeader(choices_.sequence)),
-      pictureHeaderRoom_(parseInfoBytes + pictureHeader(0, {0, 1 << 20, UINT32_MAX, mostSlices}).size()) {
+      pictureHeaderRoom_(parseInfoBytes +
+                         pictureHeader(0, {slicePrefixBytes, 1 << 20, UINT32_MAX, mostSlices}).size()) {
     if (choices_.lossless) return;
     const Transform& transform = choices_.transform;
     const uint32_t pictures = choices_.sequence.picturesInFrame();

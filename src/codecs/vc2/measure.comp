@@ -33,7 +33,7 @@ void measure() {
     if (ownSlice() >= args.sliceCount || TARGET.windowState == windowIsSettled) return;
     const uvec4 bits = measurePart(ownSlice(), ownLayer(), TARGET.firstIndex, 1);
     Quads(TARGET.measurements).at[measurementIndex(ownSlice(), ownLayer())] = bits;
-    atomicMax(TARGET.longest, bits.x);
+    if (bits.x > TARGET.longest) atomicMax(TARGET.longest, bits.x);
 }
 
 void main() {

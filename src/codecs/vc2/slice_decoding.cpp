@@ -49,7 +49,7 @@ void listDamage(const CodedSlices& coded, std::span<const uint8_t> faults, uint3
     for (uint32_t i = 0; i < faults.size(); ++i) {
         if (faults[i] == 0 && !isLost(coded.starts[i])) continue;
         if (coded.damage->size() >= mostDamageListed) {
-            coded.damage->push_back({.cause = "more slices are damaged than are listed"});
+            report(*coded.damage, "more slices are damaged than are listed");
             return;
         }
         const uint32_t slice = first + i;
@@ -60,6 +60,10 @@ void listDamage(const CodedSlices& coded, std::span<const uint8_t> faults, uint3
 }
 
 }  // namespace
+
+void report(std::vector<Damage>& damage, const std::string& cause) {
+    if (std::ranges::count(damage, cause, &Damage::cause) == 0) damage.push_back({.cause = cause});
+}
 
 void decodeSlices(gpu::Context& context, const Layout& layout, const std::vector<CodedSlices>& pictures,
                   Range slices) {

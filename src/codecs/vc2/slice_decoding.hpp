@@ -12,6 +12,9 @@ namespace vulcine::vc2 {
 
 constexpr const char* doubtfulSlices = "the slices do not fill their data unit";
 
+/// Adds damage that belongs to no one slice, unless it is already listed.
+void report(std::vector<Damage>& damage, const std::string& cause);
+
 /// Some slices of one picture.
 struct CodedSlices {
     gpu::Buffer packet;

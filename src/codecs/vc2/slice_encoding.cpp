@@ -99,7 +99,7 @@ private:
         return {.measurements = measurements_.address() + number * slices_.size() * measurementBytes,
                 .allotments = allotments_.address() + number * slices_.size() * sizeof(Allotment),
                 .rowEnds = rowEnds_.address() + number * rows_.size() * sizeof(uint32_t),
-                .sizing = transform_.lowDelay ? framing.lowDelaySizing() : SliceSizing{},
+                .sizing = transform_.lowDelay ? framing.lowDelaySizing() : SliceSizing{slicePrefixBytes},
                 .rowGap = framing.rowGap(),
                 .budget = framing.budget(rows_),
                 .fixedScaler = encoder_.fixedScaler_};

@@ -1,13 +1,14 @@
 #include "codecs/vc2/slice_finder.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 namespace vulcine::vc2 {
 namespace {
 
 /// Beyond these, the search for a damaged length would take too long.
-constexpr size_t mostBytesToRepair = 1 << 27;
+constexpr size_t mostBytesToRepair = 1 << 26;
 constexpr size_t mostSlicesToRepair = 1 << 18;
 
 /// 13.5.4: each High Quality slice has three lengths, which lead to the next.
@@ -36,11 +37,12 @@ public:
         return start;
     }
 
-    /// Supposes that one length is damaged, and finds every change of one that would make the slices end with
-    /// the bytes. The slices on which those all agree are sound. Returns whether there was any.
+    /// Supposes that one length is damaged, and finds the likely changes of one that would make the slices
+    /// end with the bytes. The slices on which those all agree are taken to be sound. Returns whether there
+    /// was any.
     bool repair(size_t start, std::vector<uint32_t>& starts) const {
-        if (bytes_.size() > mostBytesToRepair || starts.size() > mostSlicesToRepair) return false;
-        std::set<Place> places = waysToEnd(start, starts.size());
+        if (bytes_.size() - start > mostBytesToRepair || starts.size() > mostSlicesToRepair) return false;
+        std::set<Place> places = likelyWays(start, starts.size());
         if (places.empty()) return false;
         const uint32_t firstDoubtful = places.begin()->first - 1;
         while (places.size() > 1) {
@@ -56,21 +58,48 @@ public:
 private:
     using Place = std::pair<uint32_t, size_t>;  ///< A slice and its start.
     static constexpr size_t lookAhead = 4096;
+    static constexpr size_t mostWays = 64;
+    static constexpr uint32_t roughnessMargin = 8;
 
-    /// For each change of a length that leads to the end, the place of the slice after it.
-    std::set<Place> waysToEnd(size_t start, uint32_t count) const {
-        constexpr int32_t never = INT32_MIN;
-        std::vector<int32_t> slicesToEnd(bytes_.size() + 2, never);
-        const auto from = [&](size_t offset) { return slicesToEnd[std::min(offset, bytes_.size() + 1)]; };
-        slicesToEnd[bytes_.size()] = 0;
-        for (size_t offset = bytes_.size(); offset-- > start;) slicesToEnd[offset] = from(after(offset)) + 1;
+    /// The way from an offset to the end. Neighbouring slices have like indices, and bytes that are mistaken
+    /// for slices do not, so the true way is the smoothest.
+    struct Way {
+        int32_t slices = INT32_MIN;  ///< Negative if it misses the end.
+        uint32_t roughness = 0;
+    };
 
-        std::set<Place> places;
-        for (uint32_t slice = 0; slice < count && start < bytes_.size(); ++slice, start = after(start)) {
+    uint32_t roughnessBetween(size_t start, size_t next) const {
+        if (next + sizing_.prefixBytes >= bytes_.size()) return 0;
+        return std::abs(bytes_[start + sizing_.prefixBytes] - bytes_[next + sizing_.prefixBytes]);
+    }
+
+    /// For each likely change of a length, the place of the slice after it.
+    std::set<Place> likelyWays(size_t start, uint32_t count) const {
+        std::vector<Way> ways(bytes_.size() + 2 - start);
+        const auto wayThrough = [&](size_t offset, size_t next) {
+            const Way rest = ways[std::min(next, bytes_.size() + 1) - start];
+            return Way{rest.slices + 1, rest.roughness + roughnessBetween(offset, next)};
+        };
+        ways[bytes_.size() - start].slices = 0;
+        for (size_t offset = bytes_.size(); offset-- > start;)
+            ways[offset - start] = wayThrough(offset, after(offset));
+
+        std::multimap<uint32_t, Place> byRoughness;
+        uint32_t roughness = 0;
+        for (size_t slice = 0, offset = start; slice < count && offset < bytes_.size(); ++slice) {
             for (uint32_t change = 0; change < 256 * componentCount; ++change) {
-                const size_t next = after(start, change / 256, change % 256);
-                if (from(next) == static_cast<int32_t>(count - slice - 1)) places.emplace(slice + 1, next);
+                const size_t next = after(offset, change / 256, change % 256);
+                const Way way = wayThrough(offset, next);
+                if (way.slices != static_cast<int32_t>(count - slice)) continue;
+                byRoughness.emplace(roughness + way.roughness, Place(slice + 1, next));
+                if (byRoughness.size() > mostWays) byRoughness.erase(std::prev(byRoughness.end()));
             }
+            roughness += roughnessBetween(offset, after(offset));
+            offset = after(offset);
+        }
+        std::set<Place> places;
+        for (const auto& [total, place] : byRoughness) {
+            if (total <= byRoughness.begin()->first + roughnessMargin) places.insert(place);
         }
         return places;
     }

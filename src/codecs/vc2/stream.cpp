@@ -1,3 +1,5 @@
+// Cuts a raw stream into frames.
+
 #include "codecs/vc2/data_units.hpp"
 #include "vulcine/vc2_stream.hpp"
 
@@ -19,25 +21,18 @@ size_t endOfFrame(std::span<const uint8_t> bytes, size_t end) {
 
 std::optional<size_t> vc2FrameSize(std::span<const uint8_t> bytes, std::span<const uint8_t> configuration) {
     vc2::UnitReader reader(configuration);
-    std::optional<uint32_t> frame;
-    uint32_t picture = 0;
     size_t end = 0;
     for (size_t position = 0; position < bytes.size();) {
+        bool isPiece = true;
+        const uint32_t before = reader.framesBegun();
         try {
-            const auto piece = reader.next(bytes, position, vc2::UnitReader::Slices::Skipped);
-            if (!piece) break;
-            if (piece->opens) {
-                const bool secondField =
-                    reader.sequence().fields && picture % 2 == 0 && piece->picture == picture + 1;
-                if (frame && !secondField) return endOfFrame(bytes, end);
-                picture = piece->picture;
-                frame = picture;
-            }
-            end = position;
+            isPiece = reader.next(bytes, position, vc2::UnitReader::Slices::Skipped).has_value();
         } catch (const DataError&) {
-            // The damaged unit goes to the decoder, which reports it.
-            continue;
+            // A picture with a damaged header still gets its packet, so that the decoder reports it.
+            isPiece = reader.framesBegun() > before;
         }
+        if (reader.framesBegun() > 1) return endOfFrame(bytes, end);
+        if (isPiece) end = position;
     }
     return std::nullopt;
 }

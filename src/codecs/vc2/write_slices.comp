@@ -93,7 +93,7 @@ uint openSlice(uint slice, uint offset) {
 void writeHighQuality(uint slice, Allotment allotment) {
     const uvec4 header = unpack8(allotment.header);
     const uint unit = 8 * TARGET.sizing.scaler;
-    uint start = openSlice(slice, allotment.extent);
+    uint start = openSlice(slice, allotment.extent + slicePrefixBytes);
     for (uint part = 0; part < ownLayer(); ++part) start += (part == 0 ? 16 : 8) + unit * header[1 + part];
     seek(start);
     put(ownLayer() == 0 ? 8 : 0, ownLayer() == 0 ? sliceIndex : 0);
