@@ -65,7 +65,7 @@ TEST(Vc2, FfmpegDecodesTheOtherWavelets) {
     const Clip clip(256, 64, "yuv422p10le", {Content::Scene, Content::Flat});
     for (const char* wavelet : {"dd97", "legall", "dd137", "haar0", "haar1", "fidelity"}) {
         const std::vector<Packet> packets =
-            clip.encode({{"wavelet", wavelet}, {"depth", "1"}, {"bitrate", "2M"}});
+            clip.encode({{"wavelet", wavelet}, {"wavelet-depth", "1"}, {"bitrate", "2M"}});
         EXPECT_TRUE(sameBytes(decodeWith(ffmpegs().back(), join(packets)), decode(packets))) << wavelet;
     }
 }
@@ -88,8 +88,8 @@ TEST(Vc2, LosesNothingWhenAsked) {
     const std::vector<std::pair<std::string, Settings>> cases{
         {"yuv422p10le", {}},
         {"gbrp16le", {{"horizontal-depth", "1"}, {"slice-size", "20x7"}}},
-        {"yuv420p", {{"wavelet", "legall"}, {"depth", "2"}, {"pictures", "fields"}, {"fragments", "yes"}}},
-        {"yuv444p12le", {{"depth", "0"}}}};
+        {"yuv420p", {{"wavelet", "legall"}, {"wavelet-depth", "2"}, {"fields", "yes"}, {"fragments", "yes"}}},
+        {"yuv444p12le", {{"wavelet-depth", "0"}}}};
     for (auto [layout, settings] : cases) {
         const Clip clip(70, 36, layout, {Content::Noise, Content::Checkerboard, Content::Flat});
         for (const char* profile : {"hq", "ld"}) {
@@ -105,10 +105,10 @@ TEST(Vc2, LosesNothingWhenAsked) {
 TEST(Vc2, MeetsAnyRateExactly) {
     const Clip clip(128, 64, "yuv422p10le", {Content::Noise, Content::Flat, Content::Scene});
     for (const char* profile : {"hq", "ld"}) {
-        for (const char* pictures : {"frames", "fields"}) {
+        for (const char* fields : {"no", "yes"}) {
             for (const size_t size : {401, 5003, 60000}) {
-                const auto packets = clip.encode(
-                    {{"profile", profile}, {"pictures", pictures}, {"bitrate", bitrateFor(size)}});
+                const auto packets =
+                    clip.encode({{"profile", profile}, {"fields", fields}, {"bitrate", bitrateFor(size)}});
                 for (const Packet& packet : packets) EXPECT_EQ(packet.data.size(), size);
                 EXPECT_EQ(decode(packets) == clip.pixels, size == 60000) << profile << " " << size;
             }
@@ -119,8 +119,8 @@ TEST(Vc2, MeetsAnyRateExactly) {
 // The BBC's validator accepts these streams, and decodes them to the same pictures.
 TEST(Vc2, GivesTheSameBytesOnEveryDevice) {
     const Clip clip(96, 48, "yuv422p10le", {Content::Scene, Content::Noise});
-    const Settings exotic{{"profile", "ld"},         {"wavelet", "daub97"},  {"depth", "1"},
-                          {"horizontal-depth", "1"}, {"pictures", "fields"}, {"fragments", "yes"}};
+    const Settings exotic{{"profile", "ld"},         {"wavelet", "daub97"}, {"wavelet-depth", "1"},
+                          {"horizontal-depth", "1"}, {"fields", "yes"},     {"fragments", "yes"}};
     Data stream = join(clip.encode({}));
     Clip::append(stream, join(clip.encode(exotic)));
     EXPECT_EQ(md5(stream), "b969026c5dab434cc67c1853837b1c2d");
@@ -133,7 +133,7 @@ TEST(Vc2, CarriesTags) {
     clip.info.sampleAspect = {4, 3};
     clip.info.fieldOrder = FieldOrder::BottomFirst;
     clip.info.color = {9, 18, 9, ColorRange::Full};
-    const std::vector<Packet> packets = clip.encode({{"pictures", "fields"}, {"bitrate", "lossless"}});
+    const std::vector<Packet> packets = clip.encode({{"fields", "yes"}, {"bitrate", "lossless"}});
     const VideoInfo info = describe({"vc2"}, packets[0]);
     EXPECT_EQ(info.frameRate, clip.info.frameRate);
     EXPECT_EQ(info.sampleAspect, clip.info.sampleAspect);

@@ -65,8 +65,8 @@ struct Link {
 TEST(Vc2Bands, DecodesTheFirstRowsBeforeTheLastAreSupplied) {
     const Clip clip(64, 256, "yuv422p10le");
     const std::vector<std::pair<Settings, uint32_t>> delays{
-        {{{"wavelet", "haar1"}, {"depth", "1"}, {"slice-size", "32x8"}}, 8},
-        {{{"wavelet", "legall"}, {"depth", "2"}, {"slice-size", "32x8"}}, 22},
+        {{{"wavelet", "haar1"}, {"wavelet-depth", "1"}, {"slice-size", "32x8"}}, 8},
+        {{{"wavelet", "legall"}, {"wavelet-depth", "2"}, {"slice-size", "32x8"}}, 22},
         {{}, 140}};
     for (auto [settings, delay] : delays) {
         settings["bitrate"] = "lossless";
@@ -81,7 +81,7 @@ TEST(Vc2Bands, KeepsTheRateAndDecodesAsWholeFramesDo) {
     for (const char* profile : {"hq", "ld"}) {
         const Settings settings{{"profile", profile},
                                 {"wavelet", "legall"},
-                                {"depth", "2"},
+                                {"wavelet-depth", "2"},
                                 {"slice-size", "24x10"},
                                 {"bitrate", bitrateFor(5001)}};
         for (const uint32_t bandHeight : {6, 50}) {
@@ -94,7 +94,7 @@ TEST(Vc2Bands, KeepsTheRateAndDecodesAsWholeFramesDo) {
 
 TEST(Vc2Bands, RefusesBandsThatDoNotFit) {
     const Clip clip(64, 16, "yuv420p");
-    BandEncoder encoder(device(), clip.info, {{{"wavelet", "legall"}, {"depth", "2"}}});
+    BandEncoder encoder(device(), clip.info, {{{"wavelet", "legall"}, {"wavelet-depth", "2"}}});
     EXPECT_THROW(encoder.send(bandOf(clip, 0, 3)), UsageError);
     EXPECT_THROW(encoder.send(bandOf({32, 16, "yuv420p"}, 0, 4)), UsageError);
     encoder.send(bandOf(clip, 0, 4));
@@ -105,7 +105,7 @@ TEST(Vc2Bands, RefusesBandsThatDoNotFit) {
 class Vc2Damage : public testing::Test {
 protected:
     Data encode(Settings settings) const {
-        settings.insert({{"wavelet", "haar1"}, {"depth", "1"}});
+        settings.insert({{"wavelet", "haar1"}, {"wavelet-depth", "1"}});
         return join(clip.encode(settings));
     }
 
@@ -209,7 +209,7 @@ TEST_F(Vc2Damage, RefusesAbsurdPictures) {
 TEST_F(Vc2Damage, SurvivesNoiseAndLeavesOtherFramesAlone) {
     std::mt19937 random(1);
     for (const Settings& settings :
-         {Settings{}, Settings{{"profile", "ld"}, {"fragments", "yes"}, {"pictures", "fields"}}}) {
+         {Settings{}, Settings{{"profile", "ld"}, {"fragments", "yes"}, {"fields", "yes"}}}) {
         const Data sound = encode(settings);
         std::vector<Packet> packets{{toBytes(sound)}};
         for (int round = 0; round < 60; ++round) {

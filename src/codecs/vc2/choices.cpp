@@ -73,7 +73,7 @@ SequenceHeader sequenceFor(const VideoInfo& stream, const Settings& settings) {
         .chromaDepth = format.depth,
         .color = stream.color};
     sequence.lowDelay = chooseSetting(settings, "profile", {"hq", "ld"}) == 1;
-    sequence.fields = chooseSetting(settings, "pictures", {"frames", "fields"}) == 1;
+    sequence.fields = chooseSetting(settings, "fields", {"no", "yes"}) == 1;
     sequence.color.range = rangeOf(stream);
     // It is the matrix that says whether the components are RGB.
     if (format.model == ColorModel::Rgb) sequence.color.matrix = 0;
@@ -102,10 +102,10 @@ Transform transformFor(const SequenceHeader& sequence, const Settings& settings)
     transform.verticalWavelet =
         chooseSetting(settings, "wavelet", {waveletNames.begin(), waveletNames.end()});
     transform.horizontalWavelet = transform.verticalWavelet;
-    transform.depth = 4 - chooseSetting(settings, "depth", {"4", "3", "2", "1", "0"});
+    transform.depth = 4 - chooseSetting(settings, "wavelet-depth", {"4", "3", "2", "1", "0"});
     transform.horizontalDepth = chooseSetting(settings, "horizontal-depth", {"0", "1", "2", "3", "4"});
     const auto matrix = defaultMatrix(transform);
-    if (!matrix) throw UsageError("depth and horizontal-depth may come to 5 at most");
+    if (!matrix) throw UsageError("wavelet-depth and horizontal-depth may come to 5 at most");
     transform.matrix = *matrix;
     chooseSlices(transform, sequence, settingOf(settings, "slice-size", "32x16"));
     return transform;
