@@ -62,7 +62,7 @@ TEST(Vc2, DecodesFfmpegsFields) {
 // Its daub97 is not the standard's, so that one is among the pinned streams below.
 TEST(Vc2, FfmpegDecodesTheOtherWavelets) {
     NEED_FFMPEG();
-    const Clip clip(256, 64, "yuv422p10le", {Content::Scene, Content::Flat});
+    const Clip clip(176, 64, "yuv422p10le", {Content::Scene, Content::Flat});
     for (const char* wavelet : {"dd97", "legall", "dd137", "haar0", "haar1", "fidelity"}) {
         const std::vector<Packet> packets =
             clip.encode({{"wavelet", wavelet}, {"wavelet-depth", "1"}, {"bitrate", "2M"}});

@@ -97,6 +97,20 @@ void chooseSlices(Transform& transform, const SequenceHeader& sequence, const st
         throw UsageError(fmt::format("slices of {} are too many for the picture", size));
 }
 
+/// On x86 FFmpeg writes a slice's rows in fours unless they are under 3 long, and so the last slice of a row
+/// can spoil another subband.
+bool misleadsFfmpeg(const Transform& transform, const SequenceHeader& sequence) {
+    for (const uint32_t plane : {0, 1}) {
+        const uint32_t padded =
+            roundUp(sequence.format().planeWidth(plane, sequence.width), 1U << transform.levels());
+        for (uint32_t level = 1; level <= transform.levels(); ++level) {
+            const uint32_t last = divideUp(padded >> level, transform.slicesAcross);
+            if (last > 2 && last % 4 != 0) return true;
+        }
+    }
+    return false;
+}
+
 Transform transformFor(const SequenceHeader& sequence, const Settings& settings) {
     Transform transform{sequence.lowDelay};
     transform.verticalWavelet =
@@ -108,6 +122,7 @@ Transform transformFor(const SequenceHeader& sequence, const Settings& settings)
     if (!matrix) throw UsageError("wavelet-depth and horizontal-depth may come to 5 at most");
     transform.matrix = *matrix;
     chooseSlices(transform, sequence, settingOf(settings, "slice-size", "32x16"));
+    while (!settings.contains("slice-size") && misleadsFfmpeg(transform, sequence)) ++transform.slicesAcross;
     return transform;
 }
 
