@@ -63,6 +63,7 @@ public:
             video_ = demuxer_.firstVideo();
             if (video_ == nullptr) throw DataError("it holds no video");
             readDescription(reel_, demuxer_.context(), *video_);
+            if (reel_.video.codec == "vc2" && holdsDirac(path)) reel_.video.codec = "dirac";
             chooseDecoder();
             chooseTracks();
             setClock();
@@ -99,6 +100,18 @@ private:
 
     /// Whether the file has no rate, and its times only count its frames.
     bool isUntimed() const { return options_.raw || demuxer_.isBare(); }
+
+    /// Whether the video is Dirac's own, and not VC-2. A container in a pipe cannot be looked into.
+    bool holdsDirac(const fs::path& path) const {
+        if (demuxer_.format() == "vc2") return false;
+        if (demuxer_.format() == "dirac") return true;
+        if (!demuxer_.seekable() || path == "-") return false;
+        Demuxer scout(path, {std::make_shared<Journal>()});
+        while (const std::shared_ptr<AVPacket> packet = scout.read()) {
+            if (packet->stream_index == video_->index) return !describeVc2(bytesOf(packet));
+        }
+        return false;
+    }
 
     void chooseDecoder() {
         VideoInfo& video = reel_.video;

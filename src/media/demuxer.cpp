@@ -65,8 +65,9 @@ Demuxer::Demuxer(const fs::path& path, DemuxerOptions options)
     const std::string hint = "input" + extensionOf(path.filename().string());
     rawApv_ =
         options.format.empty() && (startsAsRawApv(*input_.io()) || hint == "input.apv") && input_.size() != 0;
+    if (options.format.empty()) rawVc2_ = RawVc2Reader::open(*input_.io());
     // This format reads nothing by itself, and makes one stream.
-    if (rawApv_) options.format = "data";
+    if (rawApv_ || rawVc2_) options.format = "data";
     const AVInputFormat* format =
         options.format.empty() ? nullptr : av_find_input_format(options.format.c_str());
     const int result = av::withOptions(options.settings, [&](AVDictionary** settings) {
@@ -78,6 +79,7 @@ Demuxer::Demuxer(const fs::path& path, DemuxerOptions options)
         throw DataError(name() + " cannot be read: " + cause);
     }
     context_.reset(context);
+    if (rawVc2_) rawVc2_->describe(*context->streams[0]);
     if (rawApv_) {
         context->streams[0]->codecpar->codec_type = AVMEDIA_TYPE_VIDEO;
         context->streams[0]->codecpar->codec_tag = apvTag;
@@ -85,7 +87,7 @@ Demuxer::Demuxer(const fs::path& path, DemuxerOptions options)
 }
 
 std::string Demuxer::format() const {
-    const std::string names = rawApv_ ? "apv" : context_->iformat->name;
+    const std::string names = rawApv_ ? "apv" : rawVc2_ ? "vc2" : context_->iformat->name;
     return names.substr(0, names.find(','));
 }
 
@@ -98,7 +100,7 @@ AVStream* Demuxer::firstVideo() const {
 }
 
 void Demuxer::analyse() {
-    if (rawApv_) return;
+    if (rawApv_ || rawVc2_) return;
     if (const AVStream* video = firstVideo()) {
         AVCodecParameters& parameters = *video->codecpar;
         if (parameters.width > 0 && parameters.height > 0)
@@ -118,8 +120,9 @@ av::Owned<AVPacket> Demuxer::read(std::optional<int64_t> frame) {
     auto packet = av::own(av_packet_alloc());
     int result = 0;
     do {
-        result =
-            rawApv_ ? readRawApv(*input_.io(), *packet, log_) : av_read_frame(context_.get(), packet.get());
+        result = rawApv_   ? readRawApv(*input_.io(), *packet, log_)
+                 : rawVc2_ ? rawVc2_->read(*input_.io(), *packet)
+                           : av_read_frame(context_.get(), packet.get());
     } while (result == AVERROR(EAGAIN));
     ended_ = result < 0;
 

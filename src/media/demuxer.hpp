@@ -1,6 +1,7 @@
 #pragma once
 
 #include "media/input_stream.hpp"
+#include "media/raw_vc2.hpp"
 
 namespace vulcine::media {
 
@@ -45,6 +46,7 @@ private:
     std::optional<std::string> earlyDamage_;
     uint64_t lastPacketEnd_ = 0;
     bool rawApv_ = false;
+    std::optional<RawVc2Reader> rawVc2_;
     bool ended_ = false;
 };
 

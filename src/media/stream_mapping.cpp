@@ -102,12 +102,14 @@ Tags portableTags(const AVDictionary* dictionary) {
 
 std::string codecNameOf(const AVCodecParameters& parameters) {
     if (parameters.codec_tag == apvTag) return "apv";
+    if (parameters.codec_id == AV_CODEC_ID_DIRAC) return "vc2";
     const bool proResRaw = parameters.codec_tag == MKTAG('a', 'p', 'r', 'n') ||
                            parameters.codec_tag == MKTAG('a', 'p', 'r', 'h');
     return proResRaw ? "prores_raw" : avcodec_get_name(parameters.codec_id);
 }
 
 AVCodecID codecNamed(const std::string& name) {
+    if (name == "vc2") return AV_CODEC_ID_DIRAC;
     const AVCodecDescriptor* descriptor = avcodec_descriptor_get_by_name(name.c_str());
     if (descriptor == nullptr) throw Error("libavcodec does not know the codec '" + name + "'");
     return descriptor->id;

@@ -28,11 +28,13 @@ const std::map<std::string, Kind>& kinds() {
         {".mkv",
          {"matroska",
           "ffv1",
-          {"ffv1", "prores"},
+          {"ffv1", "prores", "vc2"},
           tagged | colored | Range | Hdr | Subtitles | Attachments | matroskaRotation}},
-        {".mov", {"mov", "prores", {"prores", "ffv1", "apv"}, quickTime}},
+        {".mov", {"mov", "prores", {"prores", "ffv1", "apv", "vc2"}, quickTime}},
         {".mp4", {"mp4", "apv", {"apv"}, quickTime}},
         {".apv", {"rawvideo", "apv", {"apv"}, holds::Color | Hdr}},
+        {".vc2", {"rawvideo", "vc2", {"vc2"}, Rate | Aspect | colored | Range}},
+        {".drc", {"rawvideo", "vc2", {"vc2"}, Rate | Aspect | colored | Range}},
         {".avi", {"avi", "", {"ffv1"}, container}},
         {".nut", {"nut", "rawvideo", {"rawvideo", "ffv1"}, tagged | Subtitles}},
         {".y4m", {"yuv4mpegpipe", "rawvideo", {"rawvideo"}, Rate | Aspect | Fields | Range}},
@@ -94,7 +96,8 @@ std::vector<std::string> lostProperties(const Reel& reel, const Target& target) 
             (color.transfer != Color::unspecified && !((exr || dng) && color.transfer == AVCOL_TRC_LINEAR)) ||
             (yCbCr && color.matrix != Color::unspecified),
         holds::Color, "colour tags");
-    check(color.range == (yCbCr ? ColorRange::Full : ColorRange::Limited) && target.codec != "apv",
+    check(color.range == (yCbCr ? ColorRange::Full : ColorRange::Limited) && target.codec != "apv" &&
+              target.codec != "vc2",
           holds::Range, "colour range");
     check(color.siting > ChromaSiting::Left && video.format.chromaShiftX > 0 && target.muxer != "matroska" &&
               target.muxer != "yuv4mpegpipe",

@@ -147,7 +147,7 @@ TEST(Vc2, RefusesWhatItCannotEncode) {
         EXPECT_THAT([&] { clip.encode(settings); }, ThrowsMessage<UsageError>(HasSubstr(words)));
     };
     const Clip clip(64, 32, "yuv422p10le");
-    refuses(clip, {{"bitrate", "fast"}}, "as in 800M");
+    refuses(clip, {{"bitrate", "fast"}}, "800M");
     refuses(clip, {{"bitrate", "1k"}}, "at least");
     refuses(clip, {{"bitrate", "900G"}}, "over 2 GB");
     refuses(clip, {{"slice-size", "32"}}, "as in 32x16");

@@ -1,7 +1,6 @@
 #include "codecs/vc2/choices.hpp"
 
 #include <charconv>
-#include <cmath>
 
 #include <fmt/format.h>
 
@@ -30,15 +29,7 @@ std::pair<Number, std::string_view> leadingNumber(std::string_view text) {
 }
 
 uint64_t frameBytesAt(const std::string& bitrate, Rational frameRate) {
-    const auto [number, suffix] = leadingNumber<double>(bitrate);
-    const double unit = suffix.empty()                   ? 1
-                        : suffix == "k" || suffix == "K" ? 1e3
-                        : suffix == "M"                  ? 1e6
-                        : suffix == "G"                  ? 1e9
-                                                         : 0;
-    const double bits = std::round(number * unit);
-    if (!(bits >= 1))
-        throw UsageError(fmt::format("bitrate must be as in 800M, or lossless, not '{}'", bitrate));
+    const auto bits = static_cast<double>(parseBitrate(bitrate));
     if (!frameRate.known()) throw UsageError("a bitrate needs the stream's frame rate");
     const double bytes = bits * frameRate.den / (8.0 * frameRate.num);
     if (bytes > largestPacket)

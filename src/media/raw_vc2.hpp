@@ -1,0 +1,31 @@
+#pragma once
+
+// Raw VC-2. libavformat's parser would part the fields of a frame, and drop fragments.
+
+#include "media/libav.hpp"
+#include "vulcine/packet.hpp"
+#include "vulcine/video_info.hpp"
+
+namespace vulcine::media {
+
+/// No value unless the bytes start a stream of VC-2, which shares its codec id and its files with Dirac.
+std::optional<VideoInfo> describeVc2(const Bytes& start);
+
+class RawVc2Reader {
+public:
+    /// No value unless the input is raw VC-2. Leaves it at its start.
+    static std::optional<RawVc2Reader> open(AVIOContext& input);
+
+    void describe(AVStream& video) const;
+
+    /// As av_read_frame.
+    int read(AVIOContext& input, AVPacket& packet);
+
+private:
+    VideoInfo info_;
+    std::vector<uint8_t> readAhead_;
+    int lastSize_ = 0;
+    int64_t frames_ = 0;
+};
+
+}  // namespace vulcine::media
