@@ -12,10 +12,10 @@ namespace vulcine {
 namespace {
 
 /// Joins regions that lie one above the other, so that only sound rows border on the rest.
-std::vector<Region> joined(const std::vector<Region>& regions) {
-    std::vector<Region> result;
+std::vector<Rectangle> joined(const std::vector<Rectangle>& regions) {
+    std::vector<Rectangle> result;
     std::map<uint32_t, size_t> lowestAt;
-    for (const Region& region : regions) {
+    for (const Rectangle& region : regions) {
         const auto above = lowestAt.find(region.x);
         if (above != lowestAt.end() && result[above->second].y + result[above->second].height == region.y) {
             result[above->second].height += region.height;
@@ -27,7 +27,7 @@ std::vector<Region> joined(const std::vector<Region>& regions) {
     return result;
 }
 
-Hole holeIn(const Frame& frame, uint32_t plane, const Region& region, RowSet rows) {
+Hole holeIn(const Frame& frame, uint32_t plane, const Rectangle& region, RowSet rows) {
     const PixelFormat& format = frame.format;
     const Picture picture = pictureOf(frame, rows);
     const uint32_t count = divideUp(format.planeHeight(plane, frame.height) - rows.first, rows.step);
@@ -43,9 +43,9 @@ Hole holeIn(const Frame& frame, uint32_t plane, const Region& region, RowSet row
 
 }  // namespace
 
-void conceal(gpu::Commands& commands, const Frame& frame, const std::vector<Region>& lost, RowSet rows) {
+void conceal(gpu::Commands& commands, const Frame& frame, const std::vector<Rectangle>& lost, RowSet rows) {
     std::vector<Hole> holes;
-    for (const Region& region : joined(lost)) {
+    for (const Rectangle& region : joined(lost)) {
         for (uint32_t plane = 0; plane < frame.format.planeCount(); ++plane) {
             const Hole hole = holeIn(frame, plane, region, rows);
             if (hole.top < hole.bottom) holes.push_back(hole);

@@ -7,7 +7,7 @@
 #include "kernels/prelude.glsl"
 
 #include "codecs/apv/frame_jobs.glsl"
-#include "codecs/apv/stretches.glsl"
+#include "kernels/stretches.glsl"
 
 // The bytes that the finer QP would add to each stream. 0 once it has that QP.
 shared uint finerCosts[4 * mostTilesAlong * mostTilesAlong];

@@ -64,13 +64,13 @@ std::vector<uint16_t> scansOf(const FrameHeader& header) {
 }
 
 /// What a tile and a region share, counted from the region's corner.
-std::optional<Region> overlapOf(const Tile& tile, const Rectangle& region) {
+std::optional<Rectangle> overlapOf(const Tile& tile, const Rectangle& region) {
     const uint32_t left = std::max(tile.left * macroblockSize, region.x);
     const uint32_t top = std::max(tile.top * macroblockSize, region.y);
     const uint32_t right = std::min((tile.left + tile.columns) * macroblockSize, region.x + region.width);
     const uint32_t bottom = std::min((tile.top + tile.rows) * macroblockSize, region.y + region.height);
     if (left >= right || top >= bottom) return std::nullopt;
-    return Region{left - region.x, top - region.y, right - left, bottom - top};
+    return Rectangle{left - region.x, top - region.y, right - left, bottom - top};
 }
 
 /// Few streams are spread over as many subgroups as the device can keep busy, since a lane waits whenever
@@ -220,9 +220,9 @@ private:
     }
 
     /// Adds the faults of tiles to their frame's damage, and returns where they are.
-    std::vector<Region> listDamage(const Job& job) const {
+    std::vector<Rectangle> listDamage(const Job& job) const {
         const std::span<const uint8_t> faults = job.faults.as<uint8_t>();
-        std::vector<Region> lost;
+        std::vector<Rectangle> lost;
         for (uint32_t index = 0; index < faults.size(); ++index) {
             if (faults[index] == 0) continue;
             const Tile tile = job.parsed->grid.at(index);

@@ -7,7 +7,7 @@
 #include "kernels/prelude.glsl"
 
 #include "codecs/apv/frame_jobs.glsl"
-#include "codecs/apv/stretches.glsl"
+#include "kernels/stretches.glsl"
 
 shared uint lastFirstLevels[invocations];
 

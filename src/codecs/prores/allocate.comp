@@ -9,9 +9,7 @@
 #include "kernels/prelude.glsl"
 
 #include "codecs/prores/frame_jobs.glsl"
-
-const uint invocations = 128;
-layout(local_size_x = invocations) in;
+#include "kernels/stretches.glsl"
 
 const uint binsInOctave = 64;
 const uint binsEach = 20;
@@ -21,24 +19,9 @@ const uint bins = binsEach * invocations;
 const int smoothnessBonus = 6 * int(binsInOctave);
 
 shared uint stepBytes[bins];
-shared uint subtotals[invocations];
 shared uint cheapestBytes;
 shared uint finestBytes;
 shared uint lowestBinTaken;
-
-// The sum of `value` over the invocations before this one, and over all of them.
-uint sumBefore(uint value, out uint total) {
-    barrier();
-    subtotals[gl_LocalInvocationIndex] = value;
-    barrier();
-    uint before = 0;
-    total = 0;
-    for (uint i = 0; i < invocations; ++i) {
-        if (i == gl_LocalInvocationIndex) before = total;
-        total += subtotals[i];
-    }
-    return before;
-}
 
 // The logarithm in bins, straight between powers of two.
 int roughLog(uint64_t value) {
@@ -132,8 +115,8 @@ void findLowestBin() {
     const uint highest = bins - 1 - binsEach * gl_LocalInvocationIndex;
     uint own = 0;
     for (uint i = 0; i < binsEach; ++i) own += stepBytes[highest - i];
-    uint total;
-    uint spent = cheapestBytes + sumBefore(own, total);
+    uint64_t total;
+    uint spent = cheapestBytes + uint(sumBefore(own, total));
     for (uint i = 0; i < binsEach; ++i) {
         spent += stepBytes[highest - i];
         if (spent > args.budget) atomicMax(lowestBinTaken, highest - i + 1);
@@ -164,18 +147,17 @@ uint allot(uint slice, uint window) {
 
 // Each invocation takes a stretch of the slices. Returns the size of them all.
 uint allotAll(uint window) {
-    const uint each = divideUp(args.sliceCount, invocations);
-    const uint first = each * gl_LocalInvocationIndex;
-    const uint end = min(first + each, args.sliceCount);
+    const uvec2 stretch = ownStretch(args.sliceCount);
     uint own = 0;
-    for (uint slice = first; slice < end; ++slice) {
+    for (uint slice = stretch.x; slice < stretch.y; ++slice) {
         Allotments(JOB.allotments).at[slice].offset = own;
         own += allot(slice, window);
     }
-    uint total;
-    const uint before = sumBefore(own, total);
-    for (uint slice = first; slice < end; ++slice) Allotments(JOB.allotments).at[slice].offset += before;
-    return total;
+    uint64_t total;
+    const uint before = uint(sumBefore(own, total));
+    for (uint slice = stretch.x; slice < stretch.y; ++slice)
+        Allotments(JOB.allotments).at[slice].offset += before;
+    return uint(total);
 }
 
 void main() {

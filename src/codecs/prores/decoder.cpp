@@ -141,12 +141,12 @@ private:
     }
 
     /// Adds a picture's faults to its frame's damage, and returns where they are.
-    std::vector<Region> listDamage(const Job& job) const {
+    std::vector<Rectangle> listDamage(const Job& job) const {
         const SliceGrid& grid = job.layout().grid;
         const uint32_t before = job.number == 0 ? 0 : sliceCount(job.frame->pictures[0].grid);
         const uint32_t side = 2 * blockSize_;
         const std::span<const uint8_t> faults = job.faults.as<uint8_t>();
-        std::vector<Region> lost;
+        std::vector<Rectangle> lost;
         for (uint32_t slice = 0; slice < faults.size(); ++slice) {
             if (faults[slice] == 0) continue;
             const SliceSpan span = spanOf(grid, slice % grid.columns);

@@ -31,7 +31,7 @@ std::string causeOf(const Tile& tile, uint32_t fault) {
 
 /// Lists the tiles that have a fault in any stream, and records their concealment.
 void noteDamage(gpu::Commands& commands, DecodeTask& task, std::span<const uint32_t> faultsByTile) {
-    std::vector<Region> lost;
+    std::vector<Rectangle> lost;
     for (uint32_t index = 0; index < faultsByTile.size(); ++index) {
         if (faultsByTile[index] == noFault) continue;
         const Tile& tile = parsedOf(task).header.tiles[index];
