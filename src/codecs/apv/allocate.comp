@@ -34,9 +34,11 @@ uint nextWindowState(uint window, uint64_t finerBytes, uint64_t coarserBytes) {
                                                                                    : windowSettled;
 }
 
-// A prime over any count of streams scatters the turns over the picture.
+// A prime over any count of tiles scatters the turns over the picture. Luma goes first, so that the smaller
+// streams of chroma can fill what it leaves.
 uint streamInTurn(uint turn) {
-    return turn * 7919 % args.streamCount;
+    const uint tiles = args.streamCount / args.format.components;
+    return turn * 7919 % tiles * args.format.components + turn / tiles;
 }
 
 // Streams take the finer QP in turn, if that still fits.

@@ -25,10 +25,9 @@ int coefficientAt(uint scan) {
     return scan % 2 == 0 ? lowHalf(pair) : highHalf(pair);
 }
 
-// The coefficients of earlier blocks on which a block's codes depend.
+// The coefficients of other blocks on which a block's codes depend.
 struct Neighbours {
-    int dc;
-    int dcBefore;
+    int dcs[5];  // From three blocks before to one after, with zeros before the stream.
     int firstAc;
 };
 
@@ -39,9 +38,14 @@ Neighbours loadBlock(BlockPlace place) {
         [[unroll]] for (uint i = 0; i < 4; ++i) coefficientPairs[4 * quad + i][gl_LocalInvocationIndex] =
             pairs[i];
     }
-    const uint last = place.inStream > 0 ? coefficientsOf(place.number - 1).at[0].x : 0;
-    const uint before = place.inStream > 1 ? coefficientsOf(place.number - 2).at[0].x : 0;
-    return Neighbours(lowHalf(last), lowHalf(before), highHalf(last));
+    Neighbours neighbours;
+    [[unroll]] for (uint i = 0; i < 5; ++i) {
+        const uint number = place.number + i - 3 - uint(i == 4 && place.last);
+        const uint pair = place.inStream + i >= 3 ? coefficientsOf(number).at[0].x : 0;
+        neighbours.dcs[i] = lowHalf(pair);
+        if (i == 2) neighbours.firstAc = highHalf(pair);
+    }
+    return neighbours;
 }
 
 struct Quantizer {
@@ -62,10 +66,6 @@ int inSteps(int coefficient, Quantizer quantizer) {
 
 int nearestLevel(int steps) {
     return (steps + oneStep / 2) >> 8;
-}
-
-int dcLevel(int coefficient, Quantizer quantizer) {
-    return sign(coefficient) * nearestLevel(inSteps(coefficient, quantizer));
 }
 
 // A bit for each AC coefficient that could be worth a code.
@@ -137,11 +137,33 @@ uint chooseLevel(BlockCoder coder, Candidate own, Candidate following, int lambd
     return best;
 }
 
+// About what a difference of DC levels takes where they are small. Elsewhere one level more changes little.
+uint dcSize(int difference) {
+    return difference == 0 ? 1 : min(abs(difference) + 2, 5);
+}
+
+// The level on either side of a DC coefficient that costs least, if its neighbours were only rounded.
+// So no block waits for another's choice. They move too, which halves what a bit is worth.
+int chooseDc(int before, int own, int after, Quantizer quantizer) {
+    const int previous = sign(before) * nearestLevel(inSteps(before, quantizer));
+    const int next = sign(after) * nearestLevel(inSteps(after, quantizer));
+    const int steps = sign(own) * inSteps(own, quantizer);
+    const int below = steps >> 8;
+    ivec2 costs;
+    [[unroll]] for (int up = 0; up < 2; ++up) {
+        const int level = below + up;
+        costs[up] = costOf(steps - level * oneStep, dcSize(level - previous) + dcSize(next - level), quantizer.lambda / 2);
+    }
+    return below + int(costs[1] < costs[0]);
+}
+
 void codeDc(inout BlockCoder coder, BlockPlace place, Neighbours neighbours, Quantizer quantizer) {
-    const int previous = dcLevel(neighbours.dc, quantizer);
-    const int difference = dcLevel(coefficientAt(0), quantizer) - previous;
-    const uint k = dcParameter(place.inStream == 0 ? initialDcDifference
-                                                   : abs(previous - dcLevel(neighbours.dcBefore, quantizer)));
+    ivec3 levels;  // Of the two blocks before, and its own.
+    [[unroll]] for (uint i = 0; i < 3; ++i) {
+        levels[i] = place.inStream + i >= 2 ? chooseDc(neighbours.dcs[i], neighbours.dcs[i + 1], neighbours.dcs[i + 2], quantizer) : 0;
+    }
+    const int difference = levels.z - levels.y;
+    const uint k = dcParameter(place.inStream == 0 ? initialDcDifference : abs(levels.y - levels.x));
     const uint signSize = uint(difference != 0);
     coder.measure.bits += codeSize(abs(difference), k) + signSize;
     if (writing) putCode(coder.writer, abs(difference), k, signSize, uint(difference < 0), true);

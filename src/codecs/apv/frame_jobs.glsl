@@ -20,15 +20,17 @@ struct BlockPlace {
     uint number;  // In the frame.
     uint stream;
     uint inStream;
+    bool last;
     bool exists;  // The last chunk of a stream may not be full.
 };
 
 BlockPlace placeOfBlock(uint number) {
-    if (number / chunkBlocks >= args.chunkCount) return BlockPlace(number, 0, 0, false);
+    if (number / chunkBlocks >= args.chunkCount) return BlockPlace(number, 0, 0, false, false);
     const uint stream = Words(args.streamOfChunk).at[number / chunkBlocks];
     const StreamPlan plan = StreamPlans(args.streams).at[stream];
     const uint inStream = number - plan.firstChunk * chunkBlocks;
-    return BlockPlace(number, stream, inStream, inStream < blocksInTile(plan.tile, shiftOf(plan.component)));
+    const uint blocks = blocksInTile(plan.tile, shiftOf(plan.component));
+    return BlockPlace(number, stream, inStream, inStream + 1 >= blocks, inStream < blocks);
 }
 
 // Where a workgroup takes a chunk.
