@@ -53,7 +53,8 @@ void writeFile(const fs::path& path, VideoInfo video, const std::vector<Packet>&
     const auto sink = media::openSink(media::Target(path, video.codec),
                                       {.video = video, .timeBase = media::inverse(frameRate)});
     for (size_t frame = 0; frame < count; ++frame) {
-        sink->write(Packet{packets[frame % packets.size()].data, static_cast<int64_t>(frame), 1});
+        sink->write(Packet{renumbered(video.codec, packets[frame % packets.size()].data, frame),
+                           static_cast<int64_t>(frame), 1});
     }
     sink->finish();
 }
@@ -236,21 +237,11 @@ private:
         result_.measurements.push_back(
             {"decode", "Vulcine", rate, 1.0 * bytesOf(packets_) / packets_.size()});
 
-        std::vector<double> latencies;
-        std::optional<Frame> frame;
-        for (const auto begun = Clock::now();
-             latencies.size() < 3 || secondsSince(begun) < options_.seconds / 8;) {
-            const auto start = Clock::now();
-            decoder.send(packets_[0]);
-            decoder.flush();
-            frame = decoder.receive();
-            latencies.push_back(secondsSince(start));
-        }
-        std::ranges::sort(latencies);
-        result_.measurements.push_back({"one frame", "Vulcine", 1 / latencies[latencies.size() / 2]});
+        const auto [alone, frame] = oneAtATime<Frame>(decoder, packets_[0], options_.seconds / 8);
+        result_.measurements.push_back({"one frame", "Vulcine", alone});
 
         checkDecoded(frames);
-        const Words both = hashesOf(picturesOf({frames.at(0), frame.value()}, result_.video.layout));
+        const Words both = hashesOf(picturesOf({frames.at(0), frame.at(0)}, result_.video.layout));
         require(both[0] == both[1], "decode of one frame");
     }
 
@@ -281,6 +272,12 @@ private:
         const auto rival =
             peer_ ? peerEncoderFor(encoded, options_.settings, bitrateOf(packets)) : std::nullopt;
         if (rival) timePeerEncoding(*rival, encoded, sources);
+
+        const auto [alone, packet] = oneAtATime<Packet>(encoder, frames[0], options_.seconds / 8);
+        result_.measurements.push_back({"encode one", "Vulcine", alone});
+        require(hashesOf(picturesOf(decodeAlone(encoded, packet), encoded.layout)) ==
+                    hashesOf(picturesOf(decodeAlone(encoded, {packets[0]}), encoded.layout)),
+                "encode of one frame");
     }
 
     void checkEncoded(const VideoInfo& encoded, const std::vector<Packet>& packets,
@@ -364,10 +361,9 @@ private:
 
 Result run(const Device& device, const Options& options) {
     Result result = Bench(device, options).run();
-    const auto order = [](const Measurement& row) {
-        return row.job == "decode" ? 0 : row.job == "encode" ? 2 : 1;
-    };
-    std::ranges::stable_sort(result.measurements, {}, order);
+    const Words jobs{"decode", "one frame", "encode", "encode one"};
+    std::ranges::stable_sort(result.measurements, {},
+                             [&](const Measurement& row) { return std::ranges::find(jobs, row.job); });
     return result;
 }
 

@@ -28,7 +28,7 @@ struct Options {
 };
 
 struct Measurement {
-    std::string job;  ///< `decode`, `one frame` or `encode`.
+    std::string job;  ///< `decode`, `one frame`, `encode` or `encode one`.
     std::string coder;
     std::optional<double> framesPerSecond;  ///< No value where the peer cannot do the job.
     std::optional<double> bytesPerFrame;

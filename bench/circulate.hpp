@@ -2,6 +2,7 @@
 
 // Times a Decoder or an Encoder.
 
+#include <algorithm>
 #include <chrono>
 #include <optional>
 #include <vector>
@@ -51,6 +52,22 @@ template <class Output, class Coder, class Input>
 Timed<Output> steadyState(Coder& coder, const std::vector<Input>& inputs, double seconds) {
     circulate<Output>(coder, inputs, seconds / 3);
     return circulate<Output>(coder, inputs, seconds);
+}
+
+/// The rate is that of the median wait for one output, with nothing else in flight.
+template <class Output, class Coder, class Input>
+Timed<Output> oneAtATime(Coder& coder, const Input& input, double seconds) {
+    std::vector<double> waits;
+    std::optional<Output> output;
+    for (const auto begun = Clock::now(); waits.size() < 3 || secondsSince(begun) < seconds;) {
+        const auto start = Clock::now();
+        coder.send(input);
+        coder.flush();
+        output = coder.receive();
+        waits.push_back(secondsSince(start));
+    }
+    std::ranges::sort(waits);
+    return {1 / waits[waits.size() / 2], {output.value()}};
 }
 
 }  // namespace vulcine::bench

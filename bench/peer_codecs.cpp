@@ -2,6 +2,12 @@
 
 #include "vulcine/codecs.hpp"
 
+#include <algorithm>
+
+extern "C" {
+#include <libavutil/intreadwrite.h>
+}
+
 namespace vulcine::bench {
 namespace {
 
@@ -46,6 +52,20 @@ std::string extensionFor(const std::string& codec) {
                                                                {"ffv1", ".mkv"},       {"prores", ".mov"},
                                                                {"prores_raw", ".mov"}, {"vc2", ".mov"}};
     return extensions.contains(codec) ? extensions.at(codec) : ".nut";
+}
+
+// ST 2042-1, 10.5.1 and 12.2: a data unit has its parse code at 4, its size at 5, and a picture's number
+// at 13.
+Bytes renumbered(const std::string& codec, const Bytes& packet, uint32_t number) {
+    if (codec != "vc2") return packet;
+    Bytes copy(packet.size());
+    std::ranges::copy(packet, copy.data());
+    for (size_t start = 0; start + 17 <= copy.size();) {
+        uint8_t* unit = copy.data() + start;
+        if ((unit[4] & 0x88) == 0x88) AV_WB32(unit + 13, number);
+        start += std::max(AV_RB32(unit + 5), 13U);
+    }
+    return copy;
 }
 
 // FFmpeg would first decode a frame of FFV1 on one thread, which takes seconds.

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "bench/peer.hpp"
+#include "vulcine/packet.hpp"
 #include "vulcine/video_info.hpp"
 
 namespace vulcine::bench {
@@ -22,6 +23,9 @@ bool decodesExactly(const std::string& codec);
 
 /// Of the container in which FFmpeg reads a codec best.
 std::string extensionFor(const std::string& codec);
+
+/// A packet as the frame `number` of a longer stream. FFmpeg drops VC-2 pictures whose numbers go back.
+Bytes renumbered(const std::string& codec, const Bytes& packet, uint32_t number);
 
 Words inputOf(const std::filesystem::path& path);
 

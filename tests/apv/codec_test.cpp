@@ -136,8 +136,8 @@ TEST(Apv, ChecksAFramesHash) {
 
 TEST(Apv, CodesTheSameBytesOnEveryDevice) {
     const Data packet = encode({}, {{"bitrate", "12M"}});
-    EXPECT_EQ(md5(packet), "8f6e50888900e7273e56c7e212be6a86");
-    EXPECT_EQ(md5(pixelsOf(decode(packet))), "10f173e18fb23f73f97a774fe6bde008");
+    EXPECT_EQ(md5(packet), "470abf11bd4bfd70c2feafd9e698771d");
+    EXPECT_EQ(md5(pixelsOf(decode(packet))), "d8f295d9a1d31e45916d1ca79242ebe9");
 }
 
 TEST(Apv, FfmpegDecodesOurPictures) {
@@ -218,13 +218,12 @@ TEST_F(OpenApv, WritesWhatWeDecodeAndHash) {
 
 // Within 0.05 dB: the quantiser is fitted to photographs, and this is none.
 TEST_F(OpenApv, IsNoBetterAtEqualSize) {
-    const double margin = std::pow(10, 0.005);
     const Clip clip;
     for (const char* qp : {"10", "25", "40"}) {
         const size_t size = peerEncode(clip, {"-q", qp}).size();
         const Data ours = encode(clip, {{"bitrate", std::to_string(size * 8 * 25)}});
         EXPECT_LE(squaredError(pixelsOf(decode(ours)), clip.picture()),
-                  margin * squaredError(readFile(result), clip.picture()))
+                  squaredError(readFile(result), clip.picture()))
             << qp << ": " << ours.size() << " bytes of " << size;
     }
 }

@@ -25,10 +25,10 @@ ARRAY_VIEW(States, ReadingState, 4);
 
 #include "codecs/apv/blocks.glsl"
 
-// Enough for runs of 63 and differences of 65,535. Together they fit a word.
+// Enough for runs of 63 and differences of 65,535.
 const uint longestRunPrefix = 7;
 const uint longestLevelPrefix = 17;
-const uint mostTokenBits = 2 * (longestRunPrefix + longestLevelPrefix) + 6;
+const uint mostTokenBits = 2 * 32 + 1;
 
 const uint chunkPositions = 64 * chunkBlocks;
 
@@ -37,17 +37,42 @@ uint topBits(uint bits, uint count) {
     return bitsAcross(0, bits, count);
 }
 
-struct Run {
-    uint zeros;
+struct Code {
+    uint value;
     uint size;
 };
 
+// By k and a code's first byte: `offset << 8 | size`, where its value is its bits plus the offset. A code
+// whose prefix is longer has a size of 32. The last row stands for no code at all.
+const uint noCode = 6;
+shared int shortCodes[noCode + 1][256];
+
+void fillShortCodes() {
+    for (uint i = gl_LocalInvocationIndex; i < 256 * (noCode + 1); i += laneCount) {
+        const uint k = i / 256;
+        const CodeShape code = shapeOfCode(i << 24, k, 8);
+        const int offset = int(code.offset - (topBits(i << 24, code.prefix) << code.suffix));
+        shortCodes[k][i % 256] = k == noCode        ? 0
+                                 : code.prefix == 8 ? 32
+                                                    : offset << 8 | int(code.prefix + code.suffix);
+    }
+    barrier();
+}
+
+Code shortCode(uint bits, uint k) {
+    const int entry = shortCodes[k][bits >> 24];
+    return Code(topBits(bits, entry) + (entry >> 8), entry & 0xFF);
+}
+
 // A block whose last coefficient is coded has no run after it.
-Run peekRun(ReadingState state, uint bits) {
+bool hasRun(ReadingState state) {
+    return state.next != state.blockEnd;
+}
+
+Code peekRun(ReadingState state, uint bits) {
     const CodeShape code = shapeOfCode(bits, state.runK, longestRunPrefix);
-    const bool present = state.next != state.blockEnd;
-    return Run(mix(0u, topBits(bits << code.prefix, code.suffix) + code.offset, present),
-               mix(0u, code.prefix + code.suffix, present));
+    if (!hasRun(state)) return Code(0, 0);
+    return Code(topBits(bits << code.prefix, code.suffix) + code.offset, code.prefix + code.suffix);
 }
 
 void adapt(inout ReadingState state, bool isDc, uint run, uint magnitude) {
@@ -59,28 +84,67 @@ void adapt(inout ReadingState state, bool isDc, uint run, uint magnitude) {
     state.afterDc = uint(isDc);
 }
 
-uint readToken(inout ReadingState state, inout BitReader reader) {
-    const uint bits = peekBits(reader);
-    const uint laterBits = peekBits(reader, 1);
-    const Run run = peekRun(state, bits);
-    const uint reached = state.next + run.zeros;
+// Returns whether a DC difference follows the run.
+bool passRun(inout ReadingState state, uint zeros) {
+    const uint reached = state.next + zeros;
     const bool isDc = reached >= state.blockEnd;
     const uint position = min(reached, state.blockEnd);
     state.overshoot |= reached ^ position;
     state.next = position + 1;
     state.blockEnd = mix(state.blockEnd, state.blockEnd + 64, isDc);
+    return isDc;
+}
 
-    const CodeShape code = shapeOfCode(bitsAcross(bits, laterBits, run.size),
-                                       mix(state.levelK, state.dcK, isDc), longestLevelPrefix);
-    const uint suffix = bitsAcross(bits, laterBits, run.size + code.prefix);
-    const uint magnitude = topBits(suffix, code.suffix) + code.offset + uint(!isDc);
-    const bool negative = int(suffix << code.suffix) < 0;
-    reader.used += run.size + code.prefix + code.suffix + min(magnitude, 1);
-
-    const int level = mix(int(magnitude), -int(magnitude), negative);
+// The sign is the top bit of `following`.
+uint tokenOf(inout ReadingState state, bool isDc, uint zeros, uint magnitude, uint following) {
+    const int level = mix(int(magnitude), -int(magnitude), int(following) < 0);
     state.dc = mix(state.dc, state.dc + level, isDc);
-    adapt(state, isDc, run.zeros, magnitude);
-    return mix(level, state.dc, isDc) << positionBits | position % (1 << positionBits);
+    adapt(state, isDc, zeros, magnitude);
+    return mix(level, state.dc, isDc) << positionBits | (state.next - 1) % (1 << positionBits);
+}
+
+uint readToken(inout ReadingState state, inout BitReader reader) {
+    const Code run = peekRun(state, peekBits(reader));
+    reader.used += run.size;
+    const bool isDc = passRun(state, run.value);
+    const CodeShape code = shapeOfCode(peekBits(reader), isDc ? state.dcK : state.levelK, longestLevelPrefix);
+    reader.used += code.prefix;
+    const uint magnitude = readBits(reader, code.suffix) + code.offset + uint(!isDc);
+    const uint following = peekBits(reader);
+    reader.used += min(magnitude, 1);
+    return tokenOf(state, isDc, run.value, magnitude, following);
+}
+
+// The same by table, with half the wait, if the token has under 32 bits. Its size is added to `sizes` with
+// a bitwise or. `bits` are the next of the stream, before and after.
+uint readShortToken(inout ReadingState state, inout BitReader reader, inout uint bits, inout uint sizes) {
+    const uint laterBits = peekBits(reader, 1);
+    const Code run = shortCode(bits, mix(noCode, state.runK, hasRun(state)));
+    const bool isDc = passRun(state, run.value);
+    const uint levelBits = bits << (run.size & 31);
+    const Code level = shortCode(levelBits, mix(state.levelK, state.dcK, isDc));
+    const uint magnitude = level.value + uint(!isDc);
+    const uint size = run.size + level.size + min(magnitude, 1);
+    bits = bitsAcross(bits, laterBits, size);
+    reader.used += size;
+    sizes |= size;
+    return tokenOf(state, isDc, run.value, magnitude, levelBits << (level.size & 31));
+}
+
+uvec4 readQuad(inout ReadingState state, inout BitReader reader) {
+    reserveBits(reader, 4 * mostTokenBits);
+    const ReadingState before = state;
+    const uint start = reader.used;
+    uint bits = peekBits(reader);
+    uint sizes = 0;
+    uvec4 tokens;
+    [[unroll]] for (uint i = 0; i < 4; ++i) tokens[i] = readShortToken(state, reader, bits, sizes);
+    if (sizes < 32) return tokens;
+
+    state = before;
+    reader.used = start;
+    [[dont_unroll]] for (uint i = 0; i < 4; ++i) tokens = uvec4(tokens.yzw, readToken(state, reader));
+    return tokens;
 }
 
 void noteChunk(inout ReadingState state, CodedStream stream) {
@@ -93,9 +157,7 @@ void noteChunk(inout ReadingState state, CodedStream stream) {
 void readQuads(inout ReadingState state, inout BitReader reader, CodedStream stream, uint end) {
     const uint endToken = min(args.endToken, stream.tokenRoom);
     while (state.blockEnd + 4 * 64 <= end && state.tokenCount < endToken) {
-        reserveBits(reader, 4 * mostTokenBits);
-        uvec4 tokens;
-        [[unroll]] for (uint i = 0; i < 4; ++i) tokens[i] = readToken(state, reader);
+        const uvec4 tokens = readQuad(state, reader);
         Quads(stream.tokens).at[state.tokenCount / 4] = tokens;
         state.tokenCount += 4;
         noteChunk(state, stream);
@@ -106,10 +168,10 @@ void readQuads(inout ReadingState state, inout BitReader reader, CodedStream str
 bool readLastBlocks(inout ReadingState state, inout BitReader reader, CodedStream stream, uint end) {
     while (state.tokenCount < stream.tokenRoom) {
         reserveBits(reader, mostTokenBits);
-        const Run run = peekRun(state, peekBits(reader));
-        if (state.blockEnd == end && state.next + run.zeros >= end) {
+        const Code run = peekRun(state, peekBits(reader));
+        if (state.blockEnd == end && state.next + run.value >= end) {
             reader.used += run.size;
-            return state.next + run.zeros == end;
+            return state.next + run.value == end;
         }
         Words(stream.tokens).at[state.tokenCount++] = readToken(state, reader);
         noteChunk(state, stream);
@@ -131,6 +193,7 @@ void finish(inout ReadingState state, inout BitReader reader, CodedStream stream
 }
 
 void main() {
+    fillShortCodes();
     const uint number = linearGroup() * laneCount + ownLane();
     if (number >= args.streamCount) return;
     ReadingState state =
