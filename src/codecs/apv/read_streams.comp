@@ -42,26 +42,30 @@ struct Code {
     uint size;
 };
 
-// By k and a code's first byte: `offset << 8 | size`, where its value is its bits plus the offset. A code
-// whose prefix is longer has a size of 32. The last row stands for no code at all.
+// By k and a code's first byte: `offset << 12 | signedSize << 6 | size`. Its value is its bits plus the
+// offset, and as a DC difference it takes `signedSize`. A code whose prefix is longer has a size of 32. The
+// last row stands for no code at all.
 const uint noCode = 6;
-shared int shortCodes[noCode + 1][256];
+shared int shortCodes[(noCode + 1) * 256];
 
 void fillShortCodes() {
-    for (uint i = gl_LocalInvocationIndex; i < 256 * (noCode + 1); i += laneCount) {
-        const uint k = i / 256;
-        const CodeShape code = shapeOfCode(i << 24, k, 8);
-        const int offset = int(code.offset - (topBits(i << 24, code.prefix) << code.suffix));
-        shortCodes[k][i % 256] = k == noCode        ? 0
-                                 : code.prefix == 8 ? 32
-                                                    : offset << 8 | int(code.prefix + code.suffix);
+    for (uint i = gl_LocalInvocationIndex; i < shortCodes.length(); i += laneCount) {
+        const CodeShape code = shapeOfCode(i << 24, i / 256, 8);
+        const uint head = topBits(i << 24, code.prefix) << code.suffix;
+        const uint size = code.prefix == 8 ? 32 : code.prefix + code.suffix;
+        const bool zero = code.prefix == 1 && topBits(i << 24, size) == head;
+        shortCodes[i] =
+            i / 256 == noCode ? 0 : int(code.offset - head << 12 | size + uint(!zero) << 6 | size);
     }
     barrier();
 }
 
-Code shortCode(uint bits, uint k) {
-    const int entry = shortCodes[k][bits >> 24];
-    return Code(topBits(bits, entry) + (entry >> 8), entry & 0xFF);
+int lookUp(uint bits, uint k) {
+    return shortCodes[256 * k + (bits >> 24)];
+}
+
+uint valueOf(uint bits, int entry) {
+    return topBits(bits, entry) + (entry >> 12);
 }
 
 // A block whose last coefficient is coded has no run after it.
@@ -115,20 +119,23 @@ uint readToken(inout ReadingState state, inout BitReader reader) {
     return tokenOf(state, isDc, run.value, magnitude, following);
 }
 
-// The same by table, with half the wait, if the token has under 32 bits. Its size is added to `sizes` with
+// The same by table, if the token has under 32 bits. Its size is added to `sizes` with
 // a bitwise or. `bits` are the next of the stream, before and after.
 uint readShortToken(inout ReadingState state, inout BitReader reader, inout uint bits, inout uint sizes) {
     const uint laterBits = peekBits(reader, 1);
-    const Code run = shortCode(bits, mix(noCode, state.runK, hasRun(state)));
-    const bool isDc = passRun(state, run.value);
-    const uint levelBits = bits << (run.size & 31);
-    const Code level = shortCode(levelBits, mix(state.levelK, state.dcK, isDc));
-    const uint magnitude = level.value + uint(!isDc);
-    const uint size = run.size + level.size + min(magnitude, 1);
+    const int run = lookUp(bits, mix(noCode, state.runK, hasRun(state)));
+    const uint zeros = valueOf(bits, run);
+    const uint levelBits = bits << (run & 31);
+    // Both are fetched, so that neither waits to learn which is due.
+    const int asLevel = lookUp(levelBits, state.levelK);
+    const int asDc = lookUp(levelBits, state.dcK);
+    const bool isDc = passRun(state, zeros);
+    const uint size = (run & 63) + mix((asLevel & 63) + 1, asDc >> 6 & 63, isDc);
+    const int level = mix(asLevel, asDc, isDc);
     bits = bitsAcross(bits, laterBits, size);
     reader.used += size;
     sizes |= size;
-    return tokenOf(state, isDc, run.value, magnitude, levelBits << (level.size & 31));
+    return tokenOf(state, isDc, zeros, valueOf(levelBits, level) + uint(!isDc), levelBits << (level & 31));
 }
 
 uvec4 readQuad(inout ReadingState state, inout BitReader reader) {
