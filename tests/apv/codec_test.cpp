@@ -216,6 +216,11 @@ TEST_F(OpenApv, WritesWhatWeDecodeAndHash) {
     }
 }
 
+TEST_F(OpenApv, HashesAnOddNumberOfMacroblocksAsWeDo) {
+    const Frame frame = decode(peerEncode({"yuv422p10le", 272, 128}, {"-q", "30", "--hash"}));
+    EXPECT_TRUE(sameBytes(pixelsOf(frame), readFile(result)));
+}
+
 // Within 0.05 dB: the quantiser is fitted to photographs, and this is none.
 TEST_F(OpenApv, IsNoBetterAtEqualSize) {
     const double margin = std::pow(10, 0.005);

@@ -253,20 +253,22 @@ private:
     }
 
     /// It covers whole macroblocks, which frames do not hold, so the picture is made again in host memory.
+    /// OpenAPV pads every row, even of chroma, with zeros to a multiple of 16 samples.
     std::vector<uint8_t> hashOf(const Job& job) const {
         const Rectangle coded{0, 0, roundUp(stream_.width, macroblockSize),
                               roundUp(stream_.height, macroblockSize)};
-        const gpu::Buffer pixels = context_.allocate(2 * codedSamples(stream_), gpu::Memory::Pinned);
+        gpu::Commands commands(context_);
         Picture picture{};
         std::vector<gpu::Buffer> planes;
-        for (uint64_t plane = 0, offset = 0; plane < stream_.format.planeCount(); ++plane) {
-            picture.planes[plane] = pixels.address() + offset;
-            picture.strides[plane] = 2 * stream_.format.planeWidth(plane, coded.width);
-            offset +=
-                planes.emplace_back(pixels.slice(offset, uint64_t{picture.strides[plane]} * coded.height))
-                    .size();
+        for (uint32_t plane = 0; plane < stream_.format.planeCount(); ++plane) {
+            picture.strides[plane] =
+                2 * roundUp(stream_.format.planeWidth(plane, coded.width), macroblockSize);
+            planes.push_back(
+                context_.allocate(uint64_t{picture.strides[plane]} * coded.height, gpu::Memory::Pinned));
+            picture.planes[plane] = planes.back().address();
+            commands.fill(planes.back(), 0);
         }
-        gpu::Commands commands(context_);
+        commands.barrier();
         reconstruct(commands, job, picture, coded);
         commands.run();
         std::vector<uint8_t> hash;
