@@ -32,15 +32,33 @@ bool isBoundary(AVIOContext& input, int64_t position) {
     return position == avio_size(&input);
 }
 
-/// Where the access unit at `position` ends: at the next signature, if its size leads nowhere.
+/// Whether the sizes of the units inside the access unit at `position` bear out its own, as far as they
+/// have not been wiped.
+bool isConsistent(AVIOContext& input, int64_t position) {
+    const uint64_t start = bytesAt(input, position);
+    if (!isStart(start)) return false;
+    const int64_t end = endOf(position, start);
+    int64_t unit = position + 2 * sizeBytes;
+    while (unit < end) {
+        const int64_t next = endOf(unit, bytesAt(input, unit));
+        if (next == unit + sizeBytes) return true;
+        unit = next;
+    }
+    return unit == end;
+}
+
+/// Where the access unit at `position` ends: at the next signature, if its size leads nowhere. If it is the
+/// next one's header that is lost, the size stands, and what follows makes a damaged packet of its own.
 int64_t findEnd(AVIOContext& input, int64_t position, av::ErrorLog& log) {
     const int64_t stated = endOf(position, bytesAt(input, position));
     if (isBoundary(input, stated)) return stated;
     uint64_t bytes = bytesAt(input, position + 2 * sizeBytes);
     while (!isStart(bytes) && avio_feof(&input) == 0) bytes = bytes << 8 | avio_r8(&input);
-    if (!isStart(bytes)) return std::max(stated, avio_size(&input));
+    if (!isStart(bytes) && stated > avio_size(&input)) return stated;
+    const int64_t next = isStart(bytes) ? avio_tell(&input) - 2 * sizeBytes : avio_size(&input);
+    if (stated <= next && isConsistent(input, position)) return stated;
     log.add("the size of an access unit is wrong");
-    return avio_tell(&input) - 2 * sizeBytes;
+    return next;
 }
 
 }  // namespace

@@ -14,6 +14,12 @@ protected:
         decoded = readFile("a.raw");
     }
 
+    static size_t startOf(const Data& file, size_t frame) {
+        size_t start = 0;
+        for (; frame > 0; --frame) start += 4 + (file[start + 2] << 8 | file[start + 3]);
+        return start;
+    }
+
     Data decoded;
 };
 
@@ -31,7 +37,7 @@ TEST_F(ApvFile, IsReadFromAPipeInPartAndWhenCut) {
 
 TEST_F(ApvFile, LosesNoOtherFrameToAWrongSizeOrSignature) {
     const Data sound = readFile("a.apv");
-    const size_t second = 4 + (sound[2] << 8 | sound[3]);
+    const size_t second = startOf(sound, 1);
     for (const size_t offset : {0, 2, 3, 5}) {
         Data file = sound;
         file.at(second + offset) ^= 4;
@@ -41,6 +47,25 @@ TEST_F(ApvFile, LosesNoOtherFrameToAWrongSizeOrSignature) {
         for (const size_t frame : {0, 2})
             EXPECT_EQ(part(salvaged, frame, 1, 3), part(decoded, frame, 1, 3)) << offset;
     }
+}
+
+TEST_F(ApvFile, BlamesTheFrameWhoseHeaderIsLost) {
+    const Data sound = readFile("a.apv");
+    const auto expectLost = [&](const Data& file, size_t lost) {
+        writeFile("b.apv", file);
+        const Outcome outcome = vulcine("convert -y b.apv b.raw --salvage");
+        ASSERT_TRUE(ended(outcome, 1, {"frame " + std::to_string(lost)}));
+        EXPECT_THAT(outcome.err, Not(HasSubstr("frame " + std::to_string(lost - 1))));
+        EXPECT_EQ(readFile("b.raw").size(), decoded.size());
+    };
+    for (const size_t frame : {1, 2}) {
+        Data file = sound;
+        std::fill_n(&file[startOf(sound, frame)], 64, 0);
+        expectLost(file, frame);
+    }
+    Data cut = sound;
+    cut.resize(startOf(sound, 2) + 6);
+    expectLost(cut, 2);
 }
 
 TEST_F(ApvFile, GoesInMp4) {
