@@ -2,6 +2,10 @@
 
 #include <algorithm>
 
+extern "C" {
+#include <libavutil/intreadwrite.h>
+}
+
 namespace vulcine::media {
 namespace {
 
@@ -61,6 +65,20 @@ int64_t findEnd(AVIOContext& input, int64_t position, av::ErrorLog& log) {
     return next;
 }
 
+/// A pipe cannot be searched for the next frame, so it ends where one fails to start.
+int readFromPipe(AVIOContext& input, AVPacket& packet, int64_t size, av::ErrorLog& log) {
+    const bool cut = av_get_packet(&input, &packet, sizeBytes) < sizeBytes;
+    if (cut || size <= sizeBytes || AV_RB32(packet.data) != signature) {
+        log.add(cut ? "the file is cut short"
+                    : "no access unit starts here, and a pipe cannot be searched for the next");
+        return AVERROR_EOF;
+    }
+    const int result =
+        av_append_packet(&input, &packet, static_cast<int>(std::min<int64_t>(size - sizeBytes, INT_MAX / 2)));
+    packet.flags |= AV_PKT_FLAG_KEY | (packet.size < size ? AV_PKT_FLAG_CORRUPT : 0);
+    return result == AVERROR_EOF ? 0 : result;
+}
+
 }  // namespace
 
 bool startsAsRawApv(AVIOContext& input) {
@@ -73,10 +91,9 @@ int readRawApv(AVIOContext& input, AVPacket& packet, av::ErrorLog& log) {
     const int64_t position = avio_tell(&input);
     int64_t size = avio_rb32(&input);
     if (avio_tell(&input) == position) return AVERROR_EOF;
-    if ((input.seekable & AVIO_SEEKABLE_NORMAL) != 0) {
-        size = findEnd(input, position, log) - position - sizeBytes;
-        avio_seek(&input, position + sizeBytes, SEEK_SET);
-    }
+    if ((input.seekable & AVIO_SEEKABLE_NORMAL) == 0) return readFromPipe(input, packet, size, log);
+    size = findEnd(input, position, log) - position - sizeBytes;
+    avio_seek(&input, position + sizeBytes, SEEK_SET);
     const int result =
         av_get_packet(&input, &packet, static_cast<int>(std::clamp<int64_t>(size, 1, INT_MAX / 2)));
     if (result == AVERROR_EOF) log.add("the file is cut short");

@@ -10,6 +10,7 @@ namespace vulcine::media {
 bool startsAsRawApv(AVIOContext& input);
 
 /// As av_read_frame. In a file, a wrong size harms no other access unit, and `log` tells of it.
+/// A pipe ends at such damage.
 int readRawApv(AVIOContext& input, AVPacket& packet, av::ErrorLog& log);
 
 }  // namespace vulcine::media

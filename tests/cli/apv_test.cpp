@@ -68,6 +68,14 @@ TEST_F(ApvFile, BlamesTheFrameWhoseHeaderIsLost) {
     expectLost(cut, 2);
 }
 
+TEST_F(ApvFile, EndsAPipeAtALostHeader) {
+    Data file = readFile("a.apv");
+    std::fill_n(&file[startOf(file, 1)], 64, 0);
+    writeFile("b.apv", file);
+    ASSERT_TRUE(ended(shell("cat b.apv | \"$@\" convert - b.raw --salvage"), 1, {"frame 1", "a pipe"}));
+    EXPECT_EQ(readFile("b.raw"), part(decoded, 0, 1, 3));
+}
+
 TEST_F(ApvFile, GoesInMp4) {
     const std::string& program = ffmpegs().back();
     if (run({program, "-decoders"}).out.find(" apv ") == std::string::npos)
