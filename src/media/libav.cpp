@@ -19,6 +19,8 @@ void onLog(void* context, int level, const char* format, va_list arguments) {
     if (level > AV_LOG_ERROR) return;
     auto* log = static_cast<ErrorLog*>(opaqueOf(context));
     if (log == nullptr) return;
+    // A codec in Matroska that libavformat is too old to know, such as APV, is no damage. Its tag is kept.
+    if (std::string_view(format).starts_with("mov FourCC not found")) return;
     std::array<char, 512> line{};
     vsnprintf(line.data(), line.size(), format, arguments);
     log->add(std::string(line.data(), strcspn(line.data(), "\n")));

@@ -76,13 +76,16 @@ TEST_F(ApvFile, EndsAPipeAtALostHeader) {
     EXPECT_EQ(readFile("b.raw"), part(decoded, 0, 1, 3));
 }
 
-TEST_F(ApvFile, GoesInMp4) {
+TEST_F(ApvFile, GoesInContainers) {
     const std::string& program = ffmpegs().back();
     if (run({program, "-decoders"}).out.find(" apv ") == std::string::npos)
         GTEST_SKIP() << "no FFmpeg knows APV";
     ffmpeg(program, words("-i a.apv -f lavfi -i sine=d=0.1 -c:v copy -c:a aac phone.mp4"));
     ASSERT_TRUE(ended(vulcine("convert phone.mp4 b.mkv --no-fallback"), 0));
     EXPECT_EQ(pixels("b.mkv"), decoded);
+    ffmpeg(program, words("-i a.apv -c:v copy copy.mkv"));
+    ASSERT_TRUE(ended(vulcine("convert copy.mkv b.raw --no-fallback"), 0));
+    EXPECT_EQ(readFile("b.raw"), decoded);
 
     const Outcome outcome = vulcine("convert in.nut ours.mp4 --qp 20");
     if (outcome.status != 0) {
