@@ -20,6 +20,11 @@ VideoInfo describe(VideoInfo stream, const Packet& first) {
     return stream;
 }
 
+void addCaution(VideoInfo& stream, const std::string& text) {
+    std::string& caution = stream.details["caution"];
+    caution += (caution.empty() ? "" : "; ") + text;
+}
+
 VideoInfo reduced(VideoInfo stream, uint32_t reduction) {
     if (reduction == 1) return stream;
     if (reduction != 2 && reduction != 4 && reduction != 8)

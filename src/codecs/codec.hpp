@@ -102,4 +102,7 @@ uint64_t parseBitrate(const std::string& text);
 /// For `parse`: throws DataError when a packet's picture is not of the stream's size and format.
 void checkSamePicture(const VideoInfo& stream, uint32_t width, uint32_t height, const PixelFormat& format);
 
+/// For an encoder to tell the user what may surprise them in its stream.
+void addCaution(VideoInfo& stream, const std::string& text);
+
 }  // namespace vulcine

@@ -248,6 +248,14 @@ TEST(Apv, FillsABitrateAndNeverPassesIt) {
     }
 }
 
+TEST(Apv, WarnsOfABitrateThatItCannotMeet) {
+    const auto warns = [](const char* bitrate) {
+        return Encoder(device(), Clip{}.info(), {{{"bitrate", bitrate}}}).info().details.contains("caution");
+    };
+    EXPECT_TRUE(warns("1800k"));
+    EXPECT_FALSE(warns("1900k"));
+}
+
 TEST(Apv, CodesABatchAsItDoesEachFrame) {
     const Settings settings{{"bitrate", "2M"}};
     std::vector<Clip> clips;

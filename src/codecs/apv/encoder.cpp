@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "codecs/apv/aim.comp.hpp"
 #include "codecs/apv/allocate.comp.hpp"
 #include "codecs/apv/codec.hpp"
@@ -26,6 +28,9 @@ constexpr uint64_t subgroupsInTurn = 256;
 /// The survey takes one chunk's worth of blocks in so many, up to a limit.
 constexpr uint32_t surveySpacing = 64;
 constexpr uint32_t mostSurveyChunks = 32;
+
+/// A DC difference of zero, and one run of zeros.
+constexpr uint64_t leastBlockBits = 14;
 
 class ApvEncoder : public CodecEncoder {
 public:
@@ -72,6 +77,11 @@ public:
         for (const Frame& frame : frames)
             jobs.push_back(jobFor(frame, workspaces.emplace_back(context_.allocate(workspaceBytes()))));
         return write(commands, allocateBytes(commands, jobs), frames);
+    }
+
+    /// Whether even a flat picture would pass the bitrate.
+    bool cannotMeetBitrate() const {
+        return !isFixed() && 8 * budgetOf({}) < leastBlockBits * (codedSamples(stream_) / 64);
     }
 
 private:
@@ -191,9 +201,16 @@ std::unique_ptr<CodecEncoder> makeEncoder(gpu::Context& context, VideoInfo& stre
     const EncoderChoices choices = chooseCoding(stream, settings);
     stream.color = choices.header.color;
     describeCoding(stream, choices.header);
+    auto encoder = std::make_unique<ApvEncoder>(context, stream, choices);
     if (stream.format != findProfile(choices.header.profile)->format)
-        stream.details["caution"] = "APV has no profile for 12-bit grey, so the stream claims 400-10";
-    return std::make_unique<ApvEncoder>(context, stream, choices);
+        addCaution(stream, "APV has no profile for 12-bit grey, so the stream claims 400-10");
+    if (encoder->cannotMeetBitrate()) {
+        addCaution(
+            stream,
+            fmt::format("the bitrate will be passed, since APV takes at least {} bits for each 8x8 block",
+                        leastBlockBits));
+    }
+    return encoder;
 }
 
 }  // namespace vulcine::apv
