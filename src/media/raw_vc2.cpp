@@ -52,8 +52,8 @@ int RawVc2Reader::read(AVIOContext& input, AVPacket& packet) {
          more = packet.size / 2 + headerBytes) {
         const int result = av_append_packet(&input, &packet, more);
         if (result < 0 && (result != AVERROR_EOF || packet.size == 0)) return result;
-        size = vc2FrameSize({packet.data, static_cast<size_t>(packet.size)}, info_.configuration);
-        if (!size && result < more) size = packet.size;
+        size =
+            vc2FrameSize({packet.data, static_cast<size_t>(packet.size)}, info_.configuration, result < more);
     }
     readAhead_.assign(packet.data + *size, packet.data + packet.size);
     lastSize_ = static_cast<int>(*size);

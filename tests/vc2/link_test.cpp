@@ -182,6 +182,70 @@ TEST_F(Vc2Damage, TakesPacketsWithoutASequenceHeader) {
     EXPECT_TRUE(sameBytes(pixelsOf(frame), decode(cut(sound))));
 }
 
+/// For each packet of a stream, `.` if it is sound and `x` if not.
+std::string verdicts(const Data& stream, const VideoInfo& info) {
+    std::vector<Packet> packets;
+    for (Bytes rest = toBytes(stream); !rest.empty();) {
+        const size_t size = vc2FrameSize(rest, info.configuration, true).value_or(0);
+        packets.push_back({rest.slice(0, size)});
+        rest = rest.slice(size, rest.size() - size);
+    }
+    Decoder decoder(device(), info, {.salvage = true});
+    std::string text;
+    for (const Frame& frame : decodeAll(decoder, packets)) text += frame.damage.empty() ? '.' : 'x';
+    return text;
+}
+
+TEST(Vc2Stream, GivesALostFrameItsPlace) {
+    const Clip clip(32, 32, "yuv422p10le", std::vector(3, Content::Scene));
+    for (const char* fragments : {"no", "yes"}) {
+        const auto packets =
+            clip.encode({{"wavelet", "haar1"}, {"wavelet-depth", "1"}, {"fragments", fragments}});
+        const VideoInfo info = describe({"vc2"}, packets[0]);
+        for (const bool oneSequence : {false, true}) {
+            Data sound;
+            std::vector<size_t> starts;
+            std::vector<size_t> pictures;
+            for (const Packet& packet : packets) {
+                Data units = toData(packet.data);
+                if (oneSequence && !sound.empty()) {
+                    sound.resize(sound.size() - vc2::parseInfoBytes);
+                    units.erase(units.begin(), units.begin() + units[8]);
+                }
+                const std::string_view text(reinterpret_cast<const char*>(units.data()), units.size());
+                starts.push_back(sound.size());
+                pictures.push_back(sound.size() + std::min(text.find("BBCD\xE8"), text.find("BBCD\xEC")));
+                Clip::append(sound, units);
+            }
+            EXPECT_EQ(verdicts(sound, info), "...");
+            for (const auto& [frame, expected] : {std::pair{1, ".x."}, {2, "..x"}}) {
+                SCOPED_TRACE(fmt::format("{} {} {}", fragments, oneSequence, frame));
+                for (const auto& [offset, change] : {std::pair{0, 1}, {4, 8}, {4, 1}}) {
+                    Data damaged = sound;
+                    damaged[pictures[frame] + offset] ^= change;
+                    EXPECT_EQ(verdicts(damaged, info), expected) << offset << " " << change;
+                }
+                Data wiped = sound;
+                std::fill(&wiped[starts[frame]], &wiped[pictures[frame] + 20], 0);
+                EXPECT_EQ(verdicts(wiped, info), expected);
+            }
+            for (const size_t size : {starts[2] + 6, pictures[2] - 1, pictures[2] + 15})
+                EXPECT_EQ(verdicts(Data(sound.begin(), sound.begin() + size), info), "..x") << size;
+        }
+    }
+}
+
+TEST(Vc2Stream, TakesEmptySequencesForNoFrames) {
+    const Data frame =
+        join(Clip(32, 32, "yuv422p10le").encode({{"wavelet", "haar1"}, {"wavelet-depth", "1"}}));
+    const Data header(frame.begin(), frame.begin() + frame[8]);
+    const Data end(frame.end() - vc2::parseInfoBytes, frame.end());
+    Data stream;
+    for (const Data& units : {header, end, frame, end, header, end, frame, header, end, end})
+        Clip::append(stream, units);
+    EXPECT_EQ(verdicts(stream, describe({"vc2"}, {toBytes(frame)})), "..");
+}
+
 TEST_F(Vc2Damage, RefusesDirac) {
     Data packet = encode({{"bitrate", "lossless"}});
     packet[packet[8] + 4] = 0x0C;

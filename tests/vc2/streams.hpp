@@ -61,7 +61,7 @@ inline std::vector<Packet> cut(const Data& stream) {
     std::vector<Packet> packets;
     VideoInfo info{"vc2"};
     for (Bytes rest = toBytes(stream); !rest.empty();) {
-        const size_t size = vc2FrameSize(rest, info.configuration).value_or(rest.size());
+        const size_t size = vc2FrameSize(rest, info.configuration, true).value_or(0);
         packets.push_back({rest.slice(0, size)});
         if (packets.size() == 1) info = describe(info, packets[0]);
         rest = rest.slice(size, rest.size() - size);

@@ -7,20 +7,12 @@
 namespace vulcine::vc2 {
 namespace {
 
-constexpr uint8_t pictureBit = 0x08;
-
 std::string_view textOf(std::span<const uint8_t> bytes) {
     return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
-struct Unit {
-    uint8_t code;
-    size_t start;  ///< Of what follows the parse info.
-    size_t end;    ///< Of all the bytes, unless it is `sized`.
-    bool sized;
-};
+}  // namespace
 
-/// A unit's size is believed if it leads to another unit, or to the end of the bytes.
 std::optional<Unit> findUnit(std::span<const uint8_t> bytes, size_t position) {
     const size_t start = std::min(textOf(bytes).find(parseInfoPrefix, position), bytes.size());
     const std::optional<ParseInfo> info = readParseInfo(bytes.subspan(start));
@@ -28,10 +20,8 @@ std::optional<Unit> findUnit(std::span<const uint8_t> bytes, size_t position) {
     const size_t end = start + info->size;
     const bool sized = info->size >= parseInfoBytes && end <= bytes.size() &&
                        parseInfoPrefix.starts_with(textOf(bytes).substr(end, parseInfoPrefix.size()));
-    return Unit{info->code, start + parseInfoBytes, sized ? end : bytes.size(), sized};
+    return Unit{info->code, start + parseInfoBytes, sized ? end : bytes.size(), sized, end};
 }
-
-}  // namespace
 
 std::optional<ParseInfo> readParseInfo(std::span<const uint8_t> bytes) {
     if (bytes.size() < parseInfoBytes || !textOf(bytes).starts_with(parseInfoPrefix)) return std::nullopt;
@@ -45,26 +35,41 @@ UnitReader::UnitReader(std::span<const uint8_t> configuration) {
 
 std::optional<Piece> UnitReader::next(std::span<const uint8_t> bytes, size_t& position, Slices slices) {
     while (const std::optional<Unit> unit = findUnit(bytes, position)) {
-        const std::span<const uint8_t> body = bytes.subspan(unit->start, unit->end - unit->start);
-        position = unit->sized ? unit->end : unit->start;
-        if (unit->code == sequenceHeaderCode) {
-            sequence_ = readSequenceHeader(body);
-            if (unit->sized) configuration_.assign(body.begin() - parseInfoBytes, body.end());
-        } else if (unit->code == auxiliaryCode && sequence_ && textOf(body).starts_with("Lavc")) {
-            // FFmpeg codes the top field first, whatever its base format implies.
-            sequence_->topFirst = true;
-        } else if ((unit->code & pictureBit) != 0) {
-            HeaderReader reader(body);
-            Piece piece = readPieceHeader(unit->code, reader);
-            if (unit->sized && slices == Slices::Skipped) return piece;
-            piece.slices = findSlices(bytes.first(unit->end), unit->start + reader.bytesRead(), unit->sized,
-                                      parameters(), piece.firstSlice, piece.sliceCount);
-            position = unit->sized ? unit->end : std::min(piece.slices.end, bytes.size());
-            return piece;
-        }
+        skippedBytes_ = skippedBytes_ || unit->head() > position || !unit->isKnown();
+        if (std::optional<Piece> piece = read(bytes, *unit, position, slices)) return piece;
     }
     position = bytes.size();
     return std::nullopt;
+}
+
+std::optional<Piece> UnitReader::read(std::span<const uint8_t> bytes, const Unit& unit, size_t& position,
+                                      Slices slices) {
+    const std::span<const uint8_t> body = bytes.subspan(unit.start, unit.end - unit.start);
+    position = unit.sized ? unit.end : unit.start;
+    if (unit.code == sequenceHeaderCode) {
+        sequence_ = readSequenceHeader(body);
+        if (unit.sized) configuration_.assign(body.begin() - parseInfoBytes, body.end());
+    } else if (unit.code == auxiliaryCode && sequence_ && textOf(body).starts_with("Lavc")) {
+        // FFmpeg codes the top field first, whatever its base format implies.
+        sequence_->topFirst = true;
+    } else if (unit.isPicture()) {
+        HeaderReader reader(body);
+        Piece piece = readPieceHeader(unit.code, reader);
+        if (unit.sized && slices == Slices::Skipped) return piece;
+        piece.slices = findSlices(bytes.first(unit.end), unit.start + reader.bytesRead(), unit.sized,
+                                  parameters(), piece.firstSlice, piece.sliceCount);
+        position = unit.sized ? unit.end : std::min(piece.slices.end, bytes.size());
+        return piece;
+    }
+    return std::nullopt;
+}
+
+void UnitReader::beginPicture(uint32_t number) {
+    const bool secondField = sequence().fields && number % 2 == 1 && picture_ == number - 1;
+    if (!secondField) ++framesBegun_;
+    picture_ = number;
+    parameters_.reset();
+    lastPlace_.reset();
 }
 
 /// 12.2 and 14.2
@@ -80,17 +85,19 @@ Piece UnitReader::readPieceHeader(uint8_t code, HeaderReader& reader) {
     }
     piece.opens = piece.sliceCount == 0;
     if (piece.opens) {
-        const bool secondField = sequence().fields && piece.picture % 2 == 1 && picture_ == piece.picture - 1;
-        if (!secondField) ++framesBegun_;
-        picture_ = piece.picture;
-        parameters_.reset();
+        beginPicture(piece.picture);
         parameters_ = readTransformParameters(reader, sequence().version, lowDelay);
         if (!fragment) piece.sliceCount = parameters().transform.sliceCount();
         return piece;
     }
-    const Transform& transform = parameters().transform;
     const uint32_t column = reader.literal(2);
-    piece.firstSlice = reader.literal(2) * transform.slicesAcross + column;
+    const uint32_t row = reader.literal(2);
+    // Another number may be damage, but if the slices start again too, the opening fragment is lost.
+    const std::pair place(row, column);
+    if (!picture_ || (piece.picture != picture_ && place <= lastPlace_)) beginPicture(piece.picture);
+    lastPlace_ = place;
+    const Transform& transform = parameters().transform;
+    piece.firstSlice = row * transform.slicesAcross + column;
     if (piece.picture != picture_ || lowDelay != transform.lowDelay || column >= transform.slicesAcross ||
         piece.firstSlice + piece.sliceCount > transform.sliceCount()) {
         throw DataError("a fragment does not belong to its picture");

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <utility>
 
 #include "codecs/vc2/sequence_header.hpp"
 #include "codecs/vc2/slice_finder.hpp"
@@ -35,6 +36,25 @@ struct ParseInfo {
 /// No value unless the bytes start with a whole one.
 std::optional<ParseInfo> readParseInfo(std::span<const uint8_t> bytes);
 
+struct Unit {
+    uint8_t code;
+    size_t start;  ///< Of what follows the parse info.
+    size_t end;    ///< Of all the bytes, unless it is `sized`.
+    bool sized;
+    size_t statedEnd;
+
+    size_t head() const { return start - parseInfoBytes; }
+    bool isPicture() const { return (code & 0x08) != 0; }
+    bool isKnown() const {
+        return isPicture() || code == sequenceHeaderCode || code == endOfSequenceCode ||
+               code == paddingCode || (code & 0xF8) == auxiliaryCode;
+    }
+};
+
+/// The first from `position` on. Its size is believed if it leads to another unit, or to the end of the
+/// bytes.
+std::optional<Unit> findUnit(std::span<const uint8_t> bytes, size_t position);
+
 /// What a picture or a fragment holds.
 struct Piece {
     bool opens = false;  ///< Whether it starts a picture.
@@ -57,24 +77,36 @@ public:
     std::optional<Piece> next(std::span<const uint8_t> bytes, size_t& position,
                               Slices slices = Slices::Found);
 
+    /// The same for one unit.
+    std::optional<Piece> read(std::span<const uint8_t> bytes, const Unit& unit, size_t& position,
+                              Slices slices);
+
     /// These two throw DataError if there has been none.
     const SequenceHeader& sequence() const;
     const TransformParameters& parameters() const;
 
-    /// It counts those whose transform parameters are damaged too.
+    /// It counts those whose transform parameters are damaged or lost too.
     uint32_t framesBegun() const { return framesBegun_; }
+    /// Of the last that was begun.
+    uint32_t frameNumber() const { return picture_.value_or(0) / sequence().picturesInFrame(); }
+
+    /// Whether `next` has passed over anything that is not a data unit.
+    bool skippedBytes() const { return skippedBytes_; }
 
     /// The data unit of the sequence header.
     const std::vector<uint8_t>& configuration() const { return configuration_; }
 
 private:
     Piece readPieceHeader(uint8_t code, HeaderReader& reader);
+    void beginPicture(uint32_t number);
 
     std::vector<uint8_t> configuration_;
     std::optional<SequenceHeader> sequence_;
     std::optional<TransformParameters> parameters_;
     std::optional<uint32_t> picture_;
+    std::optional<std::pair<uint32_t, uint32_t>> lastPlace_;  ///< The row and column of its last fragment.
     uint32_t framesBegun_ = 0;
+    bool skippedBytes_ = false;
 };
 
 }  // namespace vulcine::vc2

@@ -57,8 +57,13 @@ public:
         uint32_t badUnits = 0;
         for (size_t position = 0; position < packet.size() && badUnits < mostBadUnits;) {
             try {
-                if (std::optional<Piece> piece = reader.next(packet, position))
-                    add(frame, open, reader, *piece);
+                const bool leading = reader.framesBegun() == 0;
+                const std::optional<Piece> piece = reader.next(packet, position);
+                if (!piece) break;
+                // It may have been a whole picture. What is lost later shows as missing slices.
+                if (leading && reader.skippedBytes())
+                    report(frame.damage, "a data unit before the picture is lost");
+                add(frame, open, reader, *piece);
             } catch (const DataError& error) {
                 report(frame.damage, error.what());
                 ++badUnits;
