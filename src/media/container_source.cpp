@@ -232,6 +232,9 @@ private:
     void demux() {
         std::shared_ptr<AVPacket> packet = demuxer_.read(frames_);
         ended_ = !packet;
+        if (packet && packet->stream_index == video_->index && reel_.video.codec == "vc2" &&
+            onlyEndsVc2Sequence(*packet))
+            return;
         if (ended_ || packet->stream_index == video_->index) {
             if (packet && std::exchange(sought_, false)) {
                 const auto landed = clock_->periodsTo(timeOf(*packet));

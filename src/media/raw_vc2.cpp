@@ -10,6 +10,11 @@ namespace vulcine::media {
 namespace {
 
 constexpr int headerBytes = 1024;
+constexpr size_t parseInfoBytes = 13;
+
+std::string_view textOf(std::span<const uint8_t> bytes) {
+    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
 
 }  // namespace
 
@@ -19,6 +24,10 @@ std::optional<VideoInfo> describeVc2(const Bytes& start) {
     } catch (const DataError&) {
         return std::nullopt;
     }
+}
+
+bool onlyEndsVc2Sequence(const AVPacket& packet) {
+    return packet.size == parseInfoBytes && textOf({packet.data, parseInfoBytes}).starts_with("BBCD\x10");
 }
 
 std::optional<RawVc2Reader> RawVc2Reader::open(AVIOContext& input) {

@@ -11,6 +11,9 @@ namespace vulcine::media {
 /// No value unless the bytes start a stream of VC-2, which shares its codec id and its files with Dirac.
 std::optional<VideoInfo> describeVc2(const Bytes& start);
 
+/// libavformat's parser makes a packet of the last end of sequence, and it is no frame.
+bool onlyEndsVc2Sequence(const AVPacket& packet);
+
 class RawVc2Reader {
 public:
     /// No value unless the input is raw VC-2. Leaves it at its start.
