@@ -16,8 +16,8 @@ public:
         input_.addBasic(options);
         options.push_back(
             {"OUT", "",
-             "A .mkv, .mov, .mp4, .apv, .avi, .nut, .y4m or .raw file, a pattern like %06d.dpx, or - for "
-             "NUT on standard output",
+             "A .mkv, .mov, .mp4, .apv, .vc2, .drc, .avi, .nut, .y4m or .raw file, a pattern like %06d.dpx, "
+             "or - for NUT on standard output",
              store(job_.output), true});
         options.push_back(
             {"--codec", "NAME", "The codec, where OUT's extension leaves a choice", store(job_.codec)});
