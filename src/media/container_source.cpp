@@ -107,10 +107,15 @@ private:
         if (demuxer_.format() == "dirac") return true;
         if (!demuxer_.seekable() || path == "-") return false;
         Demuxer scout(path, {std::make_shared<Journal>()});
+        // Damage can make one header look like Dirac's, so the next has a say.
+        bool dirac = false;
         while (const std::shared_ptr<AVPacket> packet = scout.read()) {
-            if (packet->stream_index == video_->index) return !describeVc2(bytesOf(packet));
+            if (packet->stream_index != video_->index) continue;
+            if (dirac) return !startsSoundVc2(bytesOf(packet));
+            dirac = isBeyondVc2(bytesOf(packet));
+            if (!dirac) break;
         }
-        return false;
+        return dirac;
     }
 
     void chooseDecoder() {

@@ -65,7 +65,8 @@ Demuxer::Demuxer(const fs::path& path, DemuxerOptions options)
     const std::string hint = "input" + extensionOf(path.filename().string());
     rawApv_ =
         options.format.empty() && (startsAsRawApv(*input_.io()) || hint == "input.apv") && input_.size() != 0;
-    if (options.format.empty()) rawVc2_ = RawVc2Reader::open(*input_.io());
+    if (options.format.empty())
+        rawVc2_ = RawVc2Reader::open(*input_.io(), hint == "input.vc2" || hint == "input.drc");
     // This format reads nothing by itself, and makes one stream.
     if (rawApv_ || rawVc2_) options.format = "data";
     const AVInputFormat* format =

@@ -8,16 +8,21 @@
 
 namespace vulcine::media {
 
-/// No value unless the bytes start a stream of VC-2, which shares its codec id and its files with Dirac.
-std::optional<VideoInfo> describeVc2(const Bytes& start);
+/// Whether the bytes start a stream that only libavcodec may decode, as of Dirac, which shares its codec id
+/// and its files with VC-2. Mere damage does not make one.
+bool isBeyondVc2(const Bytes& start);
+
+/// Whether they have a sound sequence header of VC-2.
+bool startsSoundVc2(const Bytes& start);
 
 /// libavformat's parser makes a packet of the last end of sequence, and it is no frame.
 bool onlyEndsVc2Sequence(const AVPacket& packet);
 
 class RawVc2Reader {
 public:
-    /// No value unless the input is raw VC-2. Leaves it at its start.
-    static std::optional<RawVc2Reader> open(AVIOContext& input);
+    /// No value unless the input is raw VC-2. Leaves it at its start. If it is `named` as such, its
+    /// first bytes may be damaged.
+    static std::optional<RawVc2Reader> open(AVIOContext& input, bool named);
 
     void describe(AVStream& video) const;
 

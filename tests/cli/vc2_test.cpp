@@ -24,5 +24,17 @@ TEST_F(Vc2File, TakesABareEndOfSequenceForNoFrame) {
     }
 }
 
+TEST_F(Vc2File, ReportsADamagedFirstHeader) {
+    // The prefix, the parse code, and what makes the profile Dirac's.
+    for (const size_t offset : {0, 4, 13}) {
+        Data file = readFile("a.vc2");
+        file[offset] ^= 0x41;
+        writeFile("b.vc2", file);
+        ASSERT_TRUE(ended(vulcine("convert -y b.vc2 b.raw --salvage --no-fallback"), 1, {"frame 0"}))
+            << offset;
+        EXPECT_EQ(readFile("b.raw"), decoded) << offset;
+    }
+}
+
 }  // namespace
 }  // namespace vulcine::test
