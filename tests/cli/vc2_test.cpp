@@ -1,6 +1,7 @@
 // VC-2 in files. tests/vc2 has the codec itself.
 
 #include "cli/program.hpp"
+#include "codecs/vc2/data_units.hpp"
 
 namespace vulcine::test {
 namespace {
@@ -34,6 +35,20 @@ TEST_F(Vc2File, ReportsADamagedFirstHeader) {
             << offset;
         EXPECT_EQ(readFile("b.raw"), decoded) << offset;
     }
+}
+
+TEST_F(Vc2File, RefusesATransformThatWouldOverflow) {
+    ASSERT_TRUE(
+        ended(vulcine("convert a.vc2 b.vc2 --pix-fmt yuv422p16le --bitrate lossless --frames 0:1"), 0));
+    Data file = readFile("b.vc2");
+    vc2::HeaderWriter writer;
+    for (const uint32_t value : {vc2::fidelity, 7U, 1U, 1U, 0U, 1U}) writer.number(value);
+    writer.custom({});
+    for (uint32_t subband = 0; subband <= 3 * 7; ++subband) writer.number(0);
+    std::ranges::copy(writer.bytes(), file.begin() + file[8] + vc2::parseInfoBytes + 4);
+    EXPECT_THROW(describe({"vc2"}, {toBytes(file)}), UnsupportedData);
+    writeFile("b.vc2", file);
+    EXPECT_TRUE(ended(vulcine("convert b.vc2 b.raw"), 1, {"32-bit coefficients"}));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "codecs/vc2/data_units.hpp"
+#include "codecs/vc2/layout.hpp"
 #include "util/math.hpp"
 
 namespace vulcine::vc2 {
@@ -18,8 +19,10 @@ void describe(VideoInfo& stream, std::span<const uint8_t> firstPacket) {
     UnitReader reader(stream.configuration);
     try {
         size_t position = 0;
-        if (reader.next(firstPacket, position, UnitReader::Slices::Skipped))
+        if (reader.next(firstPacket, position, UnitReader::Slices::Skipped)) {
+            checkPrecision(reader.sequence(), reader.parameters().transform);
             describeTransform(stream, reader.parameters().transform);
+        }
     } catch (const UnsupportedData&) {
         throw;
     } catch (const DataError&) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "util/math.hpp"
 
 namespace vulcine::vc2 {
@@ -43,6 +45,20 @@ uint32_t lessOrZero(uint32_t value, uint32_t less) {
 
 }  // namespace
 
+void checkPrecision(const SequenceHeader& sequence, const Transform& transform) {
+    // A level adds a bit to a coefficient, and one of Fidelity both ways two. The filters' sums need the
+    // rest.
+    constexpr uint32_t mostBits = 28;
+    const uint32_t depth = std::max(sequence.lumaDepth, sequence.chromaDepth);
+    const bool usesFidelity =
+        transform.verticalWavelet == fidelity || transform.horizontalWavelet == fidelity;
+    if (depth + transform.levels() + (usesFidelity ? transform.depth : 0) > mostBits) {
+        throw UnsupportedData(
+            fmt::format("a transform of {} levels at {} bits is too deep for 32-bit coefficients",
+                        transform.levels(), depth));
+    }
+}
+
 uint32_t Level::horizontalReach() const {
     return reaches[horizontalWavelet];
 }
@@ -71,6 +87,7 @@ Layout::Layout(const SequenceHeader& sequence, Transform transform, Use use)
         throw DataError("the transform is too deep for the picture");
     if (transform_.sliceCount() > pixels + (1 << 16))
         throw DataError("there are too many slices for the picture");
+    checkPrecision(sequence, transform_);
 }
 
 Subband Layout::allocate(uint32_t width, uint32_t height, uint32_t step) {

@@ -27,11 +27,15 @@ struct Level {
     uint32_t rowsInPair() const { return verticalWavelet == noWavelet ? 2 : 1; }
 };
 
+/// Throws UnsupportedData for a transform whose coefficients may overflow.
+void checkPrecision(const SequenceHeader& sequence, const Transform& transform);
+
 class Layout {
 public:
     enum class Use { Decoding, Encoding };
 
-    /// Throws DataError if the padding or the slices are out of all proportion to the picture.
+    /// Throws DataError if the padding or the slices are out of all proportion to the picture, and as
+    /// checkPrecision does.
     Layout(const SequenceHeader& sequence, Transform transform, Use use);
 
     const Transform& transform() const { return transform_; }
