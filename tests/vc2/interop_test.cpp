@@ -118,7 +118,8 @@ TEST(Vc2, MeetsAnyRateExactly) {
 
 // The BBC's validator accepts these streams, and decodes them to the same pictures.
 TEST(Vc2, GivesTheSameBytesOnEveryDevice) {
-    const Clip clip(96, 48, "yuv422p10le", {Content::Scene, Content::Noise});
+    Clip clip(96, 48, "yuv422p10le", {Content::Scene, Content::Noise});
+    clip.info.color.matrix = 1;
     const Settings exotic{{"profile", "ld"},         {"wavelet", "daub97"}, {"wavelet-depth", "1"},
                           {"horizontal-depth", "1"}, {"fields", "yes"},     {"fragments", "yes"}};
     Data stream = join(clip.encode({}));
@@ -140,6 +141,27 @@ TEST(Vc2, CarriesTags) {
     EXPECT_EQ(info.fieldOrder, clip.info.fieldOrder);
     EXPECT_EQ(info.color, clip.info.color);
     EXPECT_TRUE(sameBytes(decode(packets), clip.pixels));
+}
+
+std::string cautionFor(const VideoInfo& stream) {
+    VideoInfo info = Encoder(device(), stream, {}).info();
+    return info.details["caution"];
+}
+
+TEST(Vc2, WritesTheMatrixThatIsAssumed) {
+    for (const auto& [width, matrix] : {std::pair{32U, 6}, {1280U, 1}}) {
+        const VideoInfo info = Encoder(device(), Clip(width, 16, "yuv422p10le").info, {}).info();
+        EXPECT_EQ(describe({"vc2"}, {toBytes(info.configuration)}).color.matrix, matrix);
+    }
+}
+
+TEST(Vc2, WarnsOfTagsThatItCannotName) {
+    VideoInfo info = Clip(32, 16, "yuv422p10le").info;
+    EXPECT_EQ(cautionFor(info), "");
+    info.color = {7, 14, 5};
+    EXPECT_EQ(cautionFor(info), "");
+    info.color = {12, 13, 7};
+    EXPECT_THAT(cautionFor(info), HasSubstr("primaries 12, transfer 13, matrix 7"));
 }
 
 TEST(Vc2, RefusesWhatItCannotEncode) {

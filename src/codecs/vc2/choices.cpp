@@ -68,7 +68,9 @@ SequenceHeader sequenceFor(const VideoInfo& stream, const Settings& settings) {
     sequence.color.range = rangeOf(stream);
     // It is the matrix that says whether the components are RGB.
     if (format.model == ColorModel::Rgb) sequence.color.matrix = 0;
-    if (sequence.format() != format) sequence.color.matrix = Color::unspecified;
+    // VC-2 cannot leave it unsaid, so it says what a reader of the source would have assumed.
+    if (format.model == ColorModel::YCbCr && !hasMatrixTag(stream.color))
+        sequence.color.matrix = lumaWeightsOf(stream).code;
     if (!sequence.dividesEvenly()) {
         throw UsageError(fmt::format("VC-2 cannot hold {}x{} {}: its chroma and fields must divide it evenly",
                                      stream.width, stream.height, defaultLayout(format)));

@@ -99,10 +99,17 @@ uint32_t indexOf(std::span<const int> table, int code) {
     return (std::ranges::find(table, code) - table.begin()) % table.size();
 }
 
-std::array<uint32_t, 3> indicesOf(const Color& color) {
-    constexpr int bt470Matrix = 5;  // The same as that of SDTV.
-    return {indexOf(primaries, color.primaries),
-            color.matrix == bt470Matrix ? 1 : indexOf(matrices, color.matrix),
+/// Replaces the code points of H.273 that only repeat one that VC-2 has.
+Color withoutSynonyms(Color color) {
+    if (color.primaries == 7) color.primaries = 6;
+    if (color.transfer == 6 || color.transfer == 14 || color.transfer == 15) color.transfer = 1;
+    if (color.matrix == 5) color.matrix = 6;
+    return color;
+}
+
+std::array<uint32_t, 3> indicesOf(const Color& tags) {
+    const Color color = withoutSynonyms(tags);
+    return {indexOf(primaries, color.primaries), indexOf(matrices, color.matrix),
             indexOf(transfers, color.transfer)};
 }
 
@@ -226,6 +233,19 @@ std::vector<uint8_t> writeSequenceHeader(const SequenceHeader& header) {
     for (const uint32_t index : indicesOf(header.color)) writer.custom({index});
     writer.number(header.fields ? 1 : 0);
     return writer.bytes();
+}
+
+std::string unnamedTags(const Color& tags) {
+    const Color color = withoutSynonyms(tags);
+    std::string text;
+    const auto check = [&](const char* name, std::span<const int> table, int code) {
+        if (code != Color::unspecified && std::ranges::count(table, code) == 0)
+            text += fmt::format("{}{} {}", text.empty() ? "" : ", ", name, code);
+    };
+    check("primaries", primaries, color.primaries);
+    check("transfer", transfers, color.transfer);
+    check("matrix", matrices, color.matrix);
+    return text;
 }
 
 uint32_t versionFor(const Color& color) {

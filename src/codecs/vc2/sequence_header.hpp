@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "picture/frames.hpp"
@@ -44,6 +45,9 @@ struct SequenceHeader {
 /// cannot hold.
 SequenceHeader readSequenceHeader(std::span<const uint8_t> bytes);
 std::vector<uint8_t> writeSequenceHeader(const SequenceHeader& header);
+
+/// Lists the tags that VC-2 has no name for, as in "primaries 12, transfer 13".
+std::string unnamedTags(const Color& tags);
 
 /// 11.2.2: the least version that has these colour tags.
 uint32_t versionFor(const Color& color);

@@ -211,6 +211,12 @@ SliceEncoder::SliceEncoder(gpu::Context& context, VideoInfo& stream, const Setti
     const Rational frameRate = stream.frameRate;
     describeSequence(stream, sequence);
     describeTransform(stream, choices().transform);
+    if (const std::string tags = unnamedTags(sequence.color); !tags.empty()) {
+        addCaution(
+            stream,
+            "VC-2 has no name for H.273 " + tags +
+                " and says BT.709 instead, so colours will be wrong unless a container's tags are read");
+    }
     stream.configuration = framing_.sequenceHeaderUnit();
     stream.frameRate = frameRate;
     stream.details["rate"] =
