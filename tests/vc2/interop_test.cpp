@@ -164,6 +164,10 @@ TEST(Vc2, WarnsOfTagsThatItCannotName) {
     EXPECT_THAT(cautionFor(info), HasSubstr("primaries 12, transfer 13, matrix 7"));
 }
 
+TEST(Vc2, WarnsThatFfmpegCannotOpenRgb) {
+    EXPECT_THAT(cautionFor(Clip(32, 16, "gbrp10le").info), HasSubstr("--pix-fmt yuv444p10le"));
+}
+
 TEST(Vc2, RefusesWhatItCannotEncode) {
     const auto refuses = [](const Clip& clip, const Settings& settings, const char* words) {
         EXPECT_THAT([&] { clip.encode(settings); }, ThrowsMessage<UsageError>(HasSubstr(words)));

@@ -217,6 +217,8 @@ SliceEncoder::SliceEncoder(gpu::Context& context, VideoInfo& stream, const Setti
             "VC-2 has no name for H.273 " + tags +
                 " and says BT.709 instead, so colours will be wrong unless a container's tags are read");
     }
+    if (stream.format.model == ColorModel::Rgb)
+        addCaution(stream, "FFmpeg cannot open RGB in VC-2; --pix-fmt yuv444p10le writes what it can");
     stream.configuration = framing_.sequenceHeaderUnit();
     stream.frameRate = frameRate;
     stream.details["rate"] =
