@@ -107,10 +107,15 @@ private:
         if (demuxer_.format() == "dirac") return true;
         if (!demuxer_.seekable() || path == "-") return false;
         Demuxer scout(path, {std::make_shared<Journal>()});
+        // Damage can make one header look like Dirac's, so the next has a say.
+        bool dirac = false;
         while (const std::shared_ptr<AVPacket> packet = scout.read()) {
-            if (packet->stream_index == video_->index) return !describeVc2(bytesOf(packet));
+            if (packet->stream_index != video_->index) continue;
+            if (dirac) return !startsSoundVc2(bytesOf(packet));
+            dirac = isBeyondVc2(bytesOf(packet));
+            if (!dirac) break;
         }
-        return false;
+        return dirac;
     }
 
     void chooseDecoder() {
@@ -232,6 +237,9 @@ private:
     void demux() {
         std::shared_ptr<AVPacket> packet = demuxer_.read(frames_);
         ended_ = !packet;
+        if (packet && packet->stream_index == video_->index && reel_.video.codec == "vc2" &&
+            onlyEndsVc2Sequence(*packet))
+            return;
         if (ended_ || packet->stream_index == video_->index) {
             if (packet && std::exchange(sought_, false)) {
                 const auto landed = clock_->periodsTo(timeOf(*packet));

@@ -216,6 +216,11 @@ TEST_F(OpenApv, WritesWhatWeDecodeAndHash) {
     }
 }
 
+TEST_F(OpenApv, HashesAnOddNumberOfMacroblocksAsWeDo) {
+    const Frame frame = decode(peerEncode({"yuv422p10le", 272, 128}, {"-q", "30", "--hash"}));
+    EXPECT_TRUE(sameBytes(pixelsOf(frame), readFile(result)));
+}
+
 // Within 0.05 dB: the quantiser is fitted to photographs, and this is none.
 TEST_F(OpenApv, IsNoBetterAtEqualSize) {
     const Clip clip;
@@ -240,6 +245,14 @@ TEST(Apv, FillsABitrateAndNeverPassesIt) {
         EXPECT_LE(size, bytes);
         EXPECT_GE(size, bytes * 97 / 100);
     }
+}
+
+TEST(Apv, WarnsOfABitrateThatItCannotMeet) {
+    const auto warns = [](const char* bitrate) {
+        return Encoder(device(), Clip{}.info(), {{{"bitrate", bitrate}}}).info().details.contains("caution");
+    };
+    EXPECT_TRUE(warns("1800k"));
+    EXPECT_FALSE(warns("1900k"));
 }
 
 TEST(Apv, CodesABatchAsItDoesEachFrame) {
