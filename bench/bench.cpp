@@ -261,6 +261,7 @@ private:
         Encoder encoder(device_, video, {options_.settings, device_.memoryBudget() - held});
         const auto [rate, packets] = steadyState<Packet>(encoder, frames, options_.seconds);
         result_.measurements.push_back({"encode", "Vulcine", rate, 1.0 * bytesOf(packets) / packets.size()});
+        const auto [alone, packet] = oneAtATime<Packet>(encoder, frames[0], options_.seconds / 8);
 
         const VideoInfo& encoded = encoder.info();
         const Converter asDecoded(device_, video, encoded.format);
@@ -272,8 +273,6 @@ private:
         const auto rival =
             peer_ ? peerEncoderFor(encoded, options_.settings, bitrateOf(packets)) : std::nullopt;
         if (rival) timePeerEncoding(*rival, encoded, sources);
-
-        const auto [alone, packet] = oneAtATime<Packet>(encoder, frames[0], options_.seconds / 8);
         result_.measurements.push_back({"encode one", "Vulcine", alone});
         require(hashesOf(picturesOf(decodeAlone(encoded, packet), encoded.layout)) ==
                     hashesOf(picturesOf(decodeAlone(encoded, {packets[0]}), encoded.layout)),

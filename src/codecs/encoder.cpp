@@ -73,6 +73,7 @@ public:
         Fetch fetch = std::move(fetching_.front());
         fetching_.pop_front();
         fetchingBytes_ -= fetch.bytes;
+        if (queue_.flushed() && fetching_.empty()) pollBriefly([&] { return isReady(fetch.packet); });
         return fetch.packet.get();
     }
 
