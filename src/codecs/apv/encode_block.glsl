@@ -152,7 +152,8 @@ int chooseDc(int before, int own, int after, Quantizer quantizer) {
     ivec2 costs;
     [[unroll]] for (int up = 0; up < 2; ++up) {
         const int level = below + up;
-        costs[up] = costOf(steps - level * oneStep, dcSize(level - previous) + dcSize(next - level), quantizer.lambda / 2);
+        costs[up] = costOf(steps - level * oneStep, dcSize(level - previous) + dcSize(next - level),
+                           quantizer.lambda / 2);
     }
     return below + int(costs[1] < costs[0]);
 }
@@ -160,7 +161,9 @@ int chooseDc(int before, int own, int after, Quantizer quantizer) {
 void codeDc(inout BlockCoder coder, BlockPlace place, Neighbours neighbours, Quantizer quantizer) {
     ivec3 levels;  // Of the two blocks before, and its own.
     [[unroll]] for (uint i = 0; i < 3; ++i) {
-        levels[i] = place.inStream + i >= 2 ? chooseDc(neighbours.dcs[i], neighbours.dcs[i + 1], neighbours.dcs[i + 2], quantizer) : 0;
+        levels[i] = place.inStream + i >= 2
+                        ? chooseDc(neighbours.dcs[i], neighbours.dcs[i + 1], neighbours.dcs[i + 2], quantizer)
+                        : 0;
     }
     const int difference = levels.z - levels.y;
     const uint k = dcParameter(place.inStream == 0 ? initialDcDifference : abs(levels.y - levels.x));
