@@ -258,6 +258,8 @@ std::vector<double> innerSamples(const Data& picture, const PixelFormat& format,
 }
 
 TEST(Scaler, AgreesWithFfmpeg) {
+    if (ffmpegs().size() < 2)
+        GTEST_SKIP() << "FFmpeg 5.1 cuts the parameters of its bicubic filter to integers";
     struct Case {
         std::string layout;
         uint32_t width;
