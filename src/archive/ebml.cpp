@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "util/big_endian.hpp"
 #include "util/math.hpp"
 
 namespace vulcine::archive::ebml {
@@ -15,12 +16,6 @@ constexpr uint64_t longestHead = 12;
 
 unsigned bytesIn(uint64_t value) {
     return std::max(divideUp<unsigned>(std::bit_width(value), 8), 1U);
-}
-
-uint64_t bigEndianOf(View bytes) {
-    uint64_t value = 0;
-    for (const uint8_t byte : bytes) value = value << 8 | byte;
-    return value;
 }
 
 }  // namespace

@@ -70,6 +70,12 @@ size_t chooseSetting(const Settings& settings, const std::string& name,
     return choice - choices.begin();
 }
 
+uint64_t framesForLanes(const gpu::Context& context, uint64_t subgroupsInTurn, uint64_t lanesPerFrame,
+                        uint64_t mostFrames) {
+    const uint64_t lanes = subgroupsInTurn * context.concurrentSubgroups() * context.info().subgroupSize;
+    return std::min(divideUp(lanes, lanesPerFrame), mostFrames);
+}
+
 uint64_t parseBitrate(const std::string& text) {
     static const std::map<std::string, double> units{{"", 1}, {"k", 1e3}, {"K", 1e3}, {"M", 1e6}, {"G", 1e9}};
     double value = 0;

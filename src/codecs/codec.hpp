@@ -96,6 +96,11 @@ const Codec& findCodec(std::string_view name);
 size_t chooseSetting(const Settings& settings, const std::string& name,
                      const std::vector<std::string>& choices);
 
+/// The frames of `lanesPerFrame` that give the device `subgroupsInTurn` for each subgroup that it runs at
+/// once, so that they hide each other's waits.
+uint64_t framesForLanes(const gpu::Context& context, uint64_t subgroupsInTurn, uint64_t lanesPerFrame,
+                        uint64_t mostFrames = 256);
+
 /// Bits a second, from `800M`, `1.5G`, `64k` or a plain number. Throws UsageError for anything else.
 uint64_t parseBitrate(const std::string& text);
 

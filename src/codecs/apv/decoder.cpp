@@ -93,9 +93,7 @@ public:
     gpu::BatchPlan plan() const override {
         const uint64_t streams = uint64_t{divideUp(region_.width, 256)} * divideUp(region_.height, 256) *
                                  stream_.format.planeCount();
-        const uint64_t lanes =
-            subgroupsInTurn * context_.concurrentSubgroups() * context_.info().subgroupSize;
-        return {.items = std::min<uint64_t>(divideUp(lanes, streams), 256),
+        return {.items = framesForLanes(context_, subgroupsInTurn, streams),
                 .bytesPerItem = codedSamples(stream_) / 256,
                 .threads = 3};
     }

@@ -61,10 +61,8 @@ public:
 
     // At a fixed QP, only noise takes more than its samples do.
     gpu::BatchPlan plan() const override {
-        const uint64_t lanes =
-            subgroupsInTurn * context_.concurrentSubgroups() * context_.info().subgroupSize;
         const uint64_t samples = codedSamples(stream_);
-        return {.items = std::min<uint64_t>(divideUp(lanes, blockCount()), 256),
+        return {.items = framesForLanes(context_, subgroupsInTurn, blockCount()),
                 .bytesPerItem =
                     workspaceBytes() + (isFixed() ? 2 * samples : std::min(choices_.frameBytes, 3 * samples)),
                 .threads = 3};

@@ -38,7 +38,7 @@ std::unique_ptr<CodecEncoder> makeEncoder(gpu::Context& context, VideoInfo& stre
     }
     stream.layout = defaultLayout(stream.format);
     if (!Sensor::of(stream).toXyz) {
-        stream.details["caution"] = "the mosaic has no colour matrix, so the DNG files give that of BT.709";
+        addCaution(stream, "the mosaic has no colour matrix, so the DNG files give that of BT.709");
     }
     return std::make_unique<DngEncoder>(context, stream);
 }

@@ -201,10 +201,10 @@ std::unique_ptr<CodecEncoder> makeEncoder(gpu::Context& context, VideoInfo& stre
     describeParameters(stream, parameters);
     stream.details["context"] = parameters.sets[0].isLarge() ? "large" : "small";
     if (parameters.version == 4) {
-        stream.details["caution"] =
-            "FFV1 version 3 cannot hold " + stream.layout + ", so this is version 4, which is still a draft";
+        addCaution(stream, "FFV1 version 3 cannot hold " + stream.layout +
+                               ", so this is version 4, which is still a draft");
         if (stream.format.depth == 32 && stream.format.model == ColorModel::Gray)
-            stream.details["caution"] += "; FFmpeg 9 does not decode it in grey";
+            addCaution(stream, "FFmpeg 9 does not decode it in grey");
     }
     return std::make_unique<Ffv1Encoder>(context, stream, std::move(parameters));
 }

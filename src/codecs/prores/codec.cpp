@@ -81,8 +81,7 @@ void describeCoding(VideoInfo& stream, const FrameHeader& header) {
 uint64_t framesToFill(const gpu::Context& context, const VideoInfo& stream, uint64_t subgroupsInTurn) {
     const uint64_t slices = uint64_t{divideUp(stream.width, macroblockSize << log2LongestSlice)} *
                             divideUp(stream.height, macroblockSize);
-    const uint64_t lanes = uint64_t{context.concurrentSubgroups()} * context.info().subgroupSize;
-    return std::clamp<uint64_t>(divideUp(subgroupsInTurn * lanes, colorParts * slices), 1, 256);
+    return framesForLanes(context, subgroupsInTurn, colorParts * slices);
 }
 
 const Codec& codec() {

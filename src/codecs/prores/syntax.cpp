@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "util/big_endian.hpp"
 #include "util/math.hpp"
 #include "vulcine/error.hpp"
 
@@ -34,9 +35,7 @@ constexpr std::array<Rational, 11> frameRates{{{24000, 1001},
 constexpr std::array fieldOrders{FieldOrder::Progressive, FieldOrder::TopFirst, FieldOrder::BottomFirst};
 
 uint32_t bigEndian(std::span<const uint8_t> bytes, size_t offset, size_t size) {
-    uint32_t value = 0;
-    for (const uint8_t byte : bytes.subspan(offset, size)) value = value << 8 | byte;
-    return value;
+    return bigEndianOf(bytes.subspan(offset, size));
 }
 
 void append(std::vector<uint8_t>& bytes, size_t size, uint32_t value) {

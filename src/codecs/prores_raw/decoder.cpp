@@ -55,10 +55,8 @@ public:
     gpu::BatchPlan plan() const override {
         // So many subgroups take turns, to hide their waits for memory. A camera's tile is about a strip.
         constexpr uint64_t subgroupsInTurn = 12;
-        const uint64_t lanes =
-            subgroupsInTurn * context_.concurrentSubgroups() * context_.info().subgroupSize;
-        const uint64_t frames = divideUp(lanes, uint64_t{stripsPerRow_} * rows_ * placeCount);
-        return {.items = std::min<uint64_t>(frames, 64),
+        const uint64_t streams = uint64_t{stripsPerRow_} * rows_ * placeCount;
+        return {.items = framesForLanes(context_, subgroupsInTurn, streams, 64),
                 .bytesPerItem = stripsSize() + (sizeof(Tile) + placeCount) * columns_ * rows_,
                 .threads = 3};
     }

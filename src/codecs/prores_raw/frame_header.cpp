@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "util/big_endian.hpp"
 #include "util/math.hpp"
 #include "vulcine/error.hpp"
 
@@ -31,11 +32,7 @@ public:
         return taken;
     }
 
-    uint32_t number(size_t size) {
-        uint32_t value = 0;
-        for (const uint8_t byte : bytes(size)) value = value << 8 | byte;
-        return value;
-    }
+    uint32_t number(size_t size) { return bigEndianOf(bytes(size)); }
 
     double real() { return std::bit_cast<float>(number(4)); }
 

@@ -78,8 +78,7 @@ void describeTransform(VideoInfo& stream, const Transform& transform) {
 uint64_t framesToFill(const gpu::Context& context, const VideoInfo& stream) {
     const uint64_t parts =
         componentCount * divideUp(uint64_t{stream.width} * stream.height, usualSlicePixels);
-    const uint64_t lanes = uint64_t{context.concurrentSubgroups()} * context.info().subgroupSize;
-    return std::clamp<uint64_t>(divideUp(subgroupsInTurn * lanes, parts), 1, 256);
+    return framesForLanes(context, subgroupsInTurn, parts);
 }
 
 const Codec& codec() {
